@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(sg VERSION 0.1.0 DESCRIPTION "A compiler and runtime for probabilistic scene grammars" LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+option(SG_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(SG_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/targets.cmake)
+find_package(fmt REQUIRED)
+
+add_subdirectory(runtime)
+add_subdirectory(compiler)
+if(SG_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
