@@ -1,0 +1,1 @@
+sg_folder_library(sg_graph PUBLIC sg_grammar)
