@@ -44,7 +44,7 @@ struct ChildOrigin {
 
 /// One child of a brick. An edge weighs keep × target probability × tap probability; with `absent` they sum to 1.
 /// No tap leads to the brick itself. Edges whose probability is 0 for now stay, so that numbers do not change the
-/// shape.
+/// shape. A child that could reach no brick has no slot, so there is always an edge.
 struct Slot {
   std::vector<Patch> patches;
   double keep = 1;
@@ -84,6 +84,7 @@ struct SymbolPlanes {
 struct Model {
   std::shared_ptr<const Grammar> grammar;
   std::vector<double> constants;
+  std::vector<bool> in_degrees;  ///< For each constant, whether it is an angle such as 30deg.
   std::vector<SymbolPlanes> symbols;
   std::vector<Plane> planes;
 };
@@ -93,7 +94,10 @@ using Settings = std::map<std::string, double>;  ///< Overrides of constants, by
 /// Throws GrammarError with every problem that the numbers reveal, or Error for a setting that names no constant.
 std::shared_ptr<const Model> resolve(std::shared_ptr<const Grammar> grammar, const Settings& settings = {});
 
-/// The value of an expression without random parts, for the bricks of one plane.
+/// The value of an expression without random parts, for the bricks of one plane. An angle such as 30deg is in degrees.
 double evaluate(const Model& model, int plane, const Expression& expression);
+
+/// Warnings and notes about a grammar that runs, but perhaps not as its author meant; in source order.
+std::vector<Problem> advise(const Model& model);
 
 }  // namespace sg

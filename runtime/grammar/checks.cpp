@@ -1,0 +1,80 @@
+#include "runtime/grammar/checks.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "runtime/grammar/pose.h"
+
+namespace sg {
+
+void refuse(const Scope& scope, const SourceSpan& span, std::string id, const std::string& message, std::string fix) {
+  const std::string pose = scope.plane < 0 ? "" : describe_attributes(*scope.model, scope.plane);
+  throw Refusal({std::move(id), pose.empty() ? message : message + " where " + pose, std::move(fix), span});
+}
+
+double finite_value(const Scope& scope, const Expression& expression) {
+  const double value = scope.value(expression);
+  if (!std::isfinite(value))
+    refuse(scope, expression.span, "not-finite", std::isnan(value) ? "this is not a number" : "this is infinite",
+           "look for a division by zero, or the logarithm or square root of a negative number");
+  return value;
+}
+
+double probability_value(const Scope& scope, const Expression& expression, const char* what) {
+  const double value = finite_value(scope, expression);
+  constexpr double rounding = 1e-12;  // As in 1 - 0.9 - 0.1.
+  if (value < -rounding || value > 1 + rounding)
+    refuse(scope, expression.span, "probability-range", fmt::format("{} is {:g}", what, value),
+           "a probability lies between 0 and 1");
+  return std::clamp(value, 0.0, 1.0);
+}
+
+double positive_value(const Scope& scope, const Expression& expression, const char* what) {
+  const double value = finite_value(scope, expression);
+  if (value <= 0)
+    refuse(scope, expression.span, "not-positive", fmt::format("{} is {:g}", what, value), "make it greater than 0");
+  return value;
+}
+
+double non_negative_value(const Scope& scope, const Expression& expression, const char* what) {
+  const double value = finite_value(scope, expression);
+  if (value < 0)
+    refuse(scope, expression.span, "negative-spread", fmt::format("{} is {:g}", what, value), "make it 0 or more");
+  return value;
+}
+
+void check_range(const Scope& scope, const SourceSpan& span, double low, double high) {
+  if (low > high + 1e-9)
+    refuse(scope, span, "empty-range", "this range ends before it starts", "write the lower end first");
+}
+
+bool normalise(std::span<double> probabilities) {
+  const double total = std::accumulate(probabilities.begin(), probabilities.end(), 0.0);
+  if (std::abs(total - 1) > 0.001 + 1e-12) return false;
+  for (double& probability : probabilities) probability /= total;
+  return true;
+}
+
+void normalise_choice(const Scope& scope, const SourceSpan& span, std::span<double> probabilities) {
+  if (normalise(probabilities)) return;
+  refuse(scope, span, "choice-total",
+         fmt::format("the probabilities of this choice add up to {:g}",
+                     std::accumulate(probabilities.begin(), probabilities.end(), 0.0)),
+         "make them add up to 1; use `keep` for a child that may be missing");
+}
+
+void Allowance::spend(double amount, const SourceSpan& span) {
+  spent_ += amount;
+  if (spent_ <= static_cast<double>(limit_)) return;
+  throw Refusal({"grammar-too-large", fmt::format("the grammar passes the limit of {} {}", limit_, what_),
+                 "use fewer attribute values, narrower spreads or a larger `step`", span},
+                true);
+}
+
+void sort_by_place(std::vector<Problem>& problems) {
+  std::ranges::stable_sort(problems, {}, [](const Problem& p) { return std::pair(p.span.file, p.span.offset); });
+}
+
+}  // namespace sg
