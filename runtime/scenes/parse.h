@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/scenes/objects.h"
+
+namespace sg {
+
+/// What a parse is read from; see Engine.
+struct Beliefs {
+  std::function<std::span<const float>(int plane)> marginal;
+  std::function<std::optional<Brick>(const Brick&)> likeliest_parent;
+};
+
+struct ParseOptions {
+  double min_probability = 0.25;  ///< Of an object, summed over its poses.
+};
+
+/// The objects in a posterior, most probable first. Neighbouring poses of one object are merged, parts are linked to
+/// their parents, and a curve is a chain with an object for each step.
+std::vector<Object> parse_objects(const Model& model, const Extent& extent, const Beliefs& beliefs,
+                                  const ParseOptions& options = {});
+
+}  // namespace sg
