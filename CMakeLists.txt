@@ -21,6 +21,7 @@ include(cmake/targets.cmake)
 find_package(fmt REQUIRED)
 
 add_subdirectory(runtime)
+add_subdirectory(grammar-dsl)
 add_subdirectory(compiler)
 if(SG_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace sgc {
+
+struct StandardGrammar {
+  std::string_view name;  ///< std.NAME, for stdlib/NAME.sg.
+  std::string_view text;
+};
+
+/// Defined in a file that the build writes.
+std::span<const StandardGrammar> standard_library();
+
+}  // namespace sgc

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "grammar-dsl/report.h"
+#include "grammar-dsl/token.h"
+
+namespace sgc {
+
+constexpr int max_source_bytes = 1 << 20;
+constexpr int max_nesting = 64;
+constexpr int max_operators = 500;  ///< In a chain: the depth of an expression's tree, which later stages recurse on.
+constexpr int max_axes = 32;        ///< Position axes and attributes in one pose.
+constexpr int max_import_depth = 32;
+constexpr int max_files = 256;
+constexpr int max_terms = 1'000'000;  ///< In a checked grammar, where poses and defaults are copied to each use.
+constexpr int max_errors = 50;
+
+/// Reports a file that is too large or not UTF-8, and then returns false.
+bool check_text(Report& report, int file);
+
+/// Reports the first expression that is nested too deeply or too long to parse, and then returns false.
+bool check_depth(Report& report, Tokens tokens);
+
+}  // namespace sgc
