@@ -1,0 +1,2 @@
+sg_folder_library(sg_oracle PUBLIC sg_graph)
+add_subdirectory(generator)

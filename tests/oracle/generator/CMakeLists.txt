@@ -1,0 +1,1 @@
+sg_folder_library(sg_generator PUBLIC sg_oracle)

@@ -1,0 +1,1 @@
+sg_folder_tests(graph_tests sg_generator sgc_check)

@@ -1,0 +1,1 @@
+sg_folder_tests(oracle_tests sg_generator)
