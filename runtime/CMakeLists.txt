@@ -1,3 +1,5 @@
 add_subdirectory(support)
 add_subdirectory(grammar)
 add_subdirectory(graph)
+add_subdirectory(data_models)
+add_subdirectory(io)

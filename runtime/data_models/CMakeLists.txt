@@ -1,0 +1,5 @@
+find_package(nlohmann_json REQUIRED)
+sg_folder_library(sg_data_models PUBLIC sg_grammar PRIVATE nlohmann_json::nlohmann_json)
+file(GLOB models CONFIGURE_DEPENDS */*.cpp)
+target_sources(sg_data_models PRIVATE ${models})
+target_compile_options(sg_data_models PRIVATE -ftree-vectorize)

@@ -1,0 +1,15 @@
+#include "runtime/data_models/gaussian/gaussian.h"
+#include "runtime/data_models/histogram/histogram.h"
+#include "runtime/data_models/logit/logit.h"
+#include "runtime/data_models/poisson/poisson.h"
+
+namespace sg {
+
+DataModelRegistry built_in_data_models() {
+  return {{"gaussian", gaussian_kind()},
+          {"histogram", histogram_kind()},
+          {"logit", logit_kind()},
+          {"poisson", poisson_kind()}};
+}
+
+}  // namespace sg

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <random>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/data_models/arguments.h"
+#include "runtime/data_models/feature_cache.h"
+#include "runtime/grammar/grid.h"
+
+namespace sg {
+
+using Random = std::mt19937_64;
+
+/// The side of a data model that makes images.
+class Painter {
+ public:
+  virtual ~Painter() = default;
+  /// The channel that it paints.
+  [[nodiscard]] virtual int channel() const = 0;
+  /// Fills the channel as it looks when no brick is on.
+  virtual void paint_background(Image& image, Random& random) const = 0;
+  virtual void paint_brick(Image& image, const Grid& grid, std::int64_t index, Random& random) const = 0;
+};
+
+/// A data model with its arguments evaluated for one plane, so that a caller may score any subset of the planes.
+class DataModel {
+ public:
+  virtual ~DataModel() = default;
+  /// Writes a natural-log likelihood ratio for each grid point, or NaN for none. Throws Error for an unfit image.
+  virtual void score(FeatureCache& features, const Grid& grid, std::span<float> log_ratios) const = 0;
+  /// Null for a model that cannot make images.
+  [[nodiscard]] virtual const Painter* painter() const { return nullptr; }
+};
+
+struct DataModelKind {
+  std::vector<std::string> parameters;  ///< In the order that arguments without names take.
+  /// Reports what is wrong to the arguments, and may then return anything.
+  std::function<std::unique_ptr<DataModel>(Arguments&)> make;
+};
+
+/// The models that `observe` may name. A host adds its own to the built-in ones.
+using DataModelRegistry = std::map<std::string, DataModelKind>;
+
+DataModelRegistry built_in_data_models();
+
+}  // namespace sg

@@ -1,0 +1,35 @@
+#include "runtime/data_models/feature_cache.h"
+
+#include <fmt/core.h>
+
+#include "runtime/support/error.h"
+
+namespace sg {
+
+std::span<const float> FeatureCache::channel(int index) const {
+  const int channels = image_.layout.channels;
+  if (index >= channels)
+    throw Error(fmt::format("it reads channel {}, but the image has only {}", index,
+                            channels == 1 ? "channel 0" : fmt::format("channels 0 to {}", channels - 1)));
+  return image_.channel(index);
+}
+
+std::span<const float> FeatureCache::intensity() {
+  const ImageLayout& layout = image_.layout;
+  if (layout.kind == ImageLayout::Kind::Values && layout.channels > 1)
+    throw Error(
+        fmt::format("the image has {} channels; choose one with an argument such as channel = 0", layout.channels));
+  if (layout.kind != ImageLayout::Kind::Colour) return image_.channel(0);
+  return shared("luma", [&] {
+    const auto red = image_.channel(0);
+    const auto green = image_.channel(1);
+    const auto blue = image_.channel(2);
+    std::vector<float> luma(green.size());
+    // Rec. 601, arranged so that a grey saved as colour keeps its exact value.
+    for (std::size_t i = 0; i < luma.size(); i++)
+      luma[i] = green[i] + 0.299F * (red[i] - green[i]) + 0.114F * (blue[i] - green[i]);
+    return luma;
+  });
+}
+
+}  // namespace sg

@@ -1,0 +1,40 @@
+#include "runtime/data_models/gaussian/gaussian.h"
+
+#include <cmath>
+
+#include "runtime/data_models/pixel_model.h"
+
+namespace sg {
+namespace {
+
+class Gaussian final : public PixelModel {
+ public:
+  explicit Gaussian(Arguments& arguments)
+      : PixelModel(arguments),
+        on_(arguments.number("on", Arguments::Range::Finite)),
+        off_(arguments.number("off", Arguments::Range::Finite)),
+        sigma_(arguments.number("sigma", Arguments::Range::Positive)) {}
+
+ private:
+  void to_log_ratios(std::span<float> samples) const override {
+    const double slope = (on_ - off_) / sigma_ / sigma_;
+    const double middle = (on_ + off_) / 2;
+    for (float& sample : samples) sample = std::isfinite(sample) ? finite_ratio(slope * (sample - middle)) : NAN;
+  }
+
+  void draw(bool on, std::span<float> samples, Random& random) const override {
+    std::normal_distribution<double> normal(on ? on_ : off_, sigma_);
+    for (float& sample : samples) sample = static_cast<float>(normal(random));
+  }
+
+  double on_, off_, sigma_;
+};
+
+}  // namespace
+
+DataModelKind gaussian_kind() {
+  return {{"on", "off", "sigma", "channel"},
+          [](Arguments& arguments) { return std::make_unique<Gaussian>(arguments); }};
+}
+
+}  // namespace sg

@@ -1,0 +1,132 @@
+#include "runtime/data_models/observer.h"
+
+#include <fmt/format.h>
+
+#include <ranges>
+
+namespace sg {
+namespace {
+
+Weights load_weights(const Grammar& grammar, const Symbol& symbol, const WeightsReader& read_weights) {
+  const Observation& observation = *symbol.observation;
+  if (observation.weights.empty()) throw Error("it names no weights file");
+  const auto path =
+      std::filesystem::path(grammar.files[observation.span.file].name).parent_path() / observation.weights;
+  const std::string text = read_weights(path);
+  try {
+    const WeightsFile file = parse_weights(text);
+    // Imported with `as`, a symbol has a prefix that its own weights do not know.
+    std::string name = symbol.name;
+    while (!file.contains(name) && name.find('.') != std::string::npos) name.erase(0, name.find('.') + 1);
+    if (!file.contains(name)) throw Error(fmt::format("it has nothing for {}", symbol.name));
+    if (file.at(name).model != observation.model) throw Error(fmt::format("it is for `{}`", file.at(name).model));
+    return file.at(name);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
+/// Runs the work, and names the plane's `observe` in any Error.
+void on_behalf_of(const Model& model, int plane, const std::function<void()>& work) try {
+  work();
+} catch (const Error& error) {
+  const Symbol& symbol = model.grammar->symbols[model.planes[plane].symbol];
+  throw Error(fmt::format("`observe {} ~ {}` does not fit: {}", symbol.name, symbol.observation->model, error.what()));
+}
+
+}  // namespace
+
+Observer::Observer(std::shared_ptr<const Model> model, const DataModelRegistry& registry,
+                   const WeightsReader& read_weights)
+    : model_(std::move(model)), planes_(model_->planes.size()) {
+  const Grammar& grammar = *model_->grammar;
+  std::vector<Problem> errors;
+  for (int symbol = 0; symbol < std::ssize(grammar.symbols); symbol++) {
+    const std::optional<Observation>& observation = grammar.symbols[symbol].observation;
+    if (!observation) continue;
+    if (const auto kind = registry.find(observation->model); kind != registry.end()) {
+      bind(symbol, kind->second, read_weights, errors);
+      continue;
+    }
+    warnings_.push_back(
+        {"unknown-data-model",
+         fmt::format("there is no data model `{}`, so this grammar cannot run on an image", observation->model),
+         fmt::format("use one of {}, or supply the evidence as arrays", fmt::join(std::views::keys(registry), ", ")),
+         observation->span, Problem::Severity::Warning});
+  }
+  if (!errors.empty()) throw GrammarError(std::move(errors), grammar.files);
+}
+
+void Observer::bind(int symbol, const DataModelKind& kind, const WeightsReader& read_weights,
+                    std::vector<Problem>& errors) {
+  const Symbol& declared = model_->grammar->symbols[symbol];
+  std::optional<Weights> weights;
+  bool missing = false;
+  const auto load_once = [&]() -> const Weights* {
+    try {
+      if (!weights && !missing) weights = load_weights(*model_->grammar, declared, read_weights);
+    } catch (const Error& error) {
+      missing = true;
+      warnings_.push_back({"missing-weights",
+                           fmt::format("`{}` cannot run on an image without its weights: {}",
+                                       declared.observation->model, error.what()),
+                           "name a weights file after `from`, or supply the evidence as arrays",
+                           declared.observation->span, Problem::Severity::Warning});
+    }
+    return weights ? &*weights : nullptr;
+  };
+  const SymbolPlanes& planes = model_->symbols[symbol];
+  for (int plane = planes.first; plane < planes.first + planes.count; plane++) {
+    Arguments arguments(*model_, plane, kind.parameters, load_once, errors);
+    planes_[plane] = kind.make(arguments);
+    if (missing) planes_[plane].reset();
+  }
+}
+
+void Observer::require_ready() const {
+  if (warnings_.empty()) return;
+  std::vector<Problem> errors = warnings_;
+  for (Problem& problem : errors) problem.severity = Problem::Severity::Error;
+  throw GrammarError(std::move(errors), model_->grammar->files);
+}
+
+void Observer::score(FeatureCache& features, int plane, std::span<float> log_ratios) const {
+  const Grid grid = grid_of(model_->planes[plane], features.image().layout.extent());
+  if (std::ssize(log_ratios) != grid.count())
+    throw Error(fmt::format("the plane has {} bricks, and the buffer {} values", grid.count(), log_ratios.size()));
+  on_behalf_of(*model_, plane, [&] { planes_[plane]->score(features, grid, log_ratios); });
+}
+
+int Observer::drawn_channels() const {
+  int channels = 0;
+  for (int plane = 0; plane < std::ssize(planes_); plane++)
+    if (painter(plane) != nullptr) channels = std::max(channels, painter(plane)->channel() + 1);
+  return channels;
+}
+
+std::optional<Image> Observer::draw(ImageLayout layout, std::span<const Brick> bricks, std::uint64_t seed) const {
+  layout.kind = ImageLayout::Kind::Values;
+  layout.channels = drawn_channels();
+  if (layout.channels == 0) return std::nullopt;
+  Image image{layout, std::vector<float>(layout.channels * layout.samples())};
+  // Going through a sequence keeps the noise unrelated to a scene that was drawn from the same seed.
+  std::seed_seq sequence{seed, seed >> 32};
+  Random random(sequence);
+
+  std::vector<bool> has_background(layout.channels);
+  std::vector<Grid> grids;
+  for (int plane = 0; plane < std::ssize(planes_); plane++) {
+    grids.push_back(grid_of(model_->planes[plane], layout.extent()));
+    if (painter(plane) == nullptr || has_background[painter(plane)->channel()]) continue;
+    has_background[painter(plane)->channel()] = true;
+    painter(plane)->paint_background(image, random);
+  }
+  for (const Brick& brick : bricks) {
+    if (painter(brick.plane) == nullptr) continue;
+    on_behalf_of(*model_, brick.plane,
+                 [&] { painter(brick.plane)->paint_brick(image, grids[brick.plane], brick.index, random); });
+  }
+  return image;
+}
+
+}  // namespace sg

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "runtime/data_models/data_model.h"
+
+namespace sg {
+
+/// Returns the text of a weights file, or throws Error.
+using WeightsReader = std::function<std::string(const std::filesystem::path&)>;
+
+/// The data models of a grammar: from an image to evidence, and from a scene to an image.
+class Observer {
+ public:
+  /// Throws GrammarError with every wrong argument.
+  Observer(std::shared_ptr<const Model> model, const DataModelRegistry& registry, const WeightsReader& read_weights);
+
+  /// Unknown models and missing weights. They stop only the use of images.
+  [[nodiscard]] const std::vector<Problem>& warnings() const { return warnings_; }
+  /// Throws those as a GrammarError.
+  void require_ready() const;
+
+  /// Whether the plane has a data model that can run.
+  [[nodiscard]] bool observes(int plane) const { return planes_[plane] != nullptr; }
+  /// For an observed plane, one log likelihood ratio for each point of its grid. Threads may score planes at once.
+  void score(FeatureCache& features, int plane, std::span<float> log_ratios) const;
+
+  /// An image of these bricks with the layout's size and spacing, or none if no model makes images. Where several
+  /// models share a channel, the first one gives the background.
+  [[nodiscard]] std::optional<Image> draw(ImageLayout layout, std::span<const Brick> bricks, std::uint64_t seed) const;
+  /// How many channels draw() gives.
+  [[nodiscard]] int drawn_channels() const;
+
+ private:
+  void bind(int symbol, const DataModelKind& kind, const WeightsReader& read_weights, std::vector<Problem>& errors);
+  [[nodiscard]] const Painter* painter(int plane) const {
+    return observes(plane) ? planes_[plane]->painter() : nullptr;
+  }
+
+  std::shared_ptr<const Model> model_;
+  std::vector<std::unique_ptr<DataModel>> planes_;
+  std::vector<Problem> warnings_;
+};
+
+}  // namespace sg

@@ -1,0 +1,61 @@
+#include "runtime/data_models/pixel_model.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sg {
+namespace {
+
+std::int64_t nearest_on_axis(const ImageLayout& layout, const Grid& grid, int axis, int point) {
+  const double sample = round_to_grid(point * grid.step / layout.spacing[axis]);
+  return static_cast<std::int64_t>(std::min(sample, layout.size[axis] - 1.0));
+}
+
+std::int64_t nearest_row(const ImageLayout& layout, const Grid& grid, const Offset& at) {
+  return (nearest_on_axis(layout, grid, 2, at[2]) * layout.size[1] + nearest_on_axis(layout, grid, 1, at[1])) *
+         layout.size[0];
+}
+
+void require_same_axes(const ImageLayout& layout, const Grid& grid) {
+  for (int axis = grid.axes; axis < 3; axis++)
+    if (layout.size[axis] > 1)
+      throw Error(fmt::format("it describes one sample, but the symbol lacks the image's {} axis", "xyz"[axis]));
+}
+
+}  // namespace
+
+std::int64_t nearest_sample(const ImageLayout& layout, const Grid& grid, std::int64_t index) {
+  const Offset at = grid.position(index);
+  return nearest_row(layout, grid, at) + nearest_on_axis(layout, grid, 0, at[0]);
+}
+
+PixelModel::PixelModel(Arguments& arguments) {
+  if (arguments.has("channel")) channel_ = static_cast<int>(arguments.number("channel", Arguments::Range::Index));
+}
+
+void PixelModel::score(FeatureCache& features, const Grid& grid, std::span<float> log_ratios) const {
+  const ImageLayout& layout = features.image().layout;
+  require_same_axes(layout, grid);
+  const std::span<const float> samples = channel_ ? features.channel(*channel_) : features.intensity();
+  const int width = grid.size[0];
+  std::vector<int> columns(grid.step == layout.spacing[0] && width == layout.size[0] ? 0 : width);
+  for (int x = 0; x < std::ssize(columns); x++) columns[x] = static_cast<int>(nearest_on_axis(layout, grid, 0, x));
+
+  for (std::int64_t start = 0; start < grid.count(); start += width) {
+    const float* from = &samples[nearest_row(layout, grid, grid.position(start))];
+    const std::span<float> row = log_ratios.subspan(start, width);
+    if (columns.empty()) std::copy_n(from, width, row.begin());
+    for (std::size_t x = 0; x < columns.size(); x++) row[x] = from[columns[x]];
+    to_log_ratios(row);
+  }
+}
+
+void PixelModel::paint_background(Image& image, Random& random) const { draw(false, image.channel(channel()), random); }
+
+void PixelModel::paint_brick(Image& image, const Grid& grid, std::int64_t index, Random& random) const {
+  require_same_axes(image.layout, grid);
+  draw(true, image.channel(channel()).subspan(nearest_sample(image.layout, grid, index), 1), random);
+}
+
+}  // namespace sg

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "runtime/grammar/grammar.h"
+#include "runtime/io/csv_signal.h"
+#include "runtime/support/image.h"
+
+namespace sg {
+
+/// The most position axes that any symbol has, which are the axes of the grammar's images.
+int position_axes(const Grammar& grammar);
+
+struct ImageOptions {
+  int axes = 2;  ///< The grammar's position axes: an array's last axes, and the most that an image may have.
+  std::array<double, 3> spacing{1, 1, 1};
+  SignalOptions signal;
+  /// Sees the layout before the values are allocated, and may throw to refuse it.
+  std::function<void(const ImageLayout&)> admit;
+};
+
+/// A picture, a multi-page TIFF, a NumPy array or a CSV column, with its values as stored. Colour is red, green, blue.
+Image read_image(const std::filesystem::path& path, const ImageOptions& options = {});
+
+/// Writes the .npy file that read_image reads back for these axes.
+void write_image(const std::filesystem::path& path, const ImageView& image, int axes);
+
+/// The images directly in a folder, by their extensions and in the order of their names, without hidden files.
+std::vector<std::filesystem::path> list_images(const std::filesystem::path& folder);
+
+}  // namespace sg

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include "runtime/support/image.h"
+
+namespace sg {
+
+/// Returns room for all the values of an image with this layout, or throws to refuse it.
+using ImageAllocator = std::function<float*(const ImageLayout&)>;
+
+}  // namespace sg
+
+/// The entry point of the module that holds OpenCV, whose many libraries are too slow to load at every start.
+/// With `upright` the picture is turned as its EXIF data says, and loses any alpha. Throws sg::Error.
+extern "C" void sg_decode_image(const char* path, bool upright, const sg::ImageAllocator& allocate);

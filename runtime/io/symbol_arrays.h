@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "runtime/grammar/grid.h"
+#include "runtime/io/array.h"
+#include "runtime/support/image.h"
+
+namespace sg {
+
+/// How some planes of a symbol lie in one array: [attributes..., z, y, x].
+struct SymbolArray {
+  /// The attributes that the step varies with, and their indices, such as "s3". The shape leaves those out.
+  std::string name;
+  Shape shape;
+  std::vector<int> planes;
+};
+
+/// One array without a name, or a named one for each scale where the step varies.
+std::vector<SymbolArray> symbol_arrays(const Model& model, int symbol, const Extent& extent);
+
+using PlaneValues = std::function<std::span<const float>(int plane)>;
+
+/// Writes `stem`.npy, or `stem`.npz where the step varies.
+void write_symbol(const std::filesystem::path& stem, const Model& model, int symbol, const Extent& extent,
+                  const PlaneValues& values);
+
+/// The contents of an evidence file.
+struct SymbolEvidence {
+  struct Planes {
+    std::vector<int> planes;
+    std::vector<float> values;  ///< One plane after another.
+  };
+  struct Positions {
+    double step = 1;
+    std::vector<float> values;
+  };
+  std::vector<Planes> arrays;
+  std::optional<Positions> positions;  ///< Instead, for an array without the attributes' axes.
+};
+
+/// Reads arrays shaped like write_symbol's, or one [z, y, x] array on the symbol's finest grid or the image's samples.
+/// Every shape is checked before any values are read.
+SymbolEvidence read_evidence(const std::filesystem::path& path, const Model& model, int symbol,
+                             const ImageLayout& image);
+
+}  // namespace sg
