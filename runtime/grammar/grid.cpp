@@ -39,6 +39,13 @@ Grid grid_of(const Plane& plane, const Extent& extent) {
   return grid;
 }
 
+std::vector<Grid> grids_of(const Model& model, const Extent& extent) {
+  std::vector<Grid> grids;
+  grids.reserve(model.planes.size());
+  for (const Plane& plane : model.planes) grids.push_back(grid_of(plane, extent));
+  return grids;
+}
+
 Offset anchor(const Grid& parent, const Offset& at, const Grid& child) {
   return {child.nearest(0, at[0] * parent.step), child.nearest(1, at[1] * parent.step),
           child.nearest(2, at[2] * parent.step)};

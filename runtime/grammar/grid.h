@@ -35,8 +35,17 @@ struct Brick {
   auto operator<=>(const Brick&) const = default;
 };
 
+struct BrickHash {
+  std::size_t operator()(const Brick& brick) const noexcept {
+    return static_cast<std::size_t>(brick.index) + (static_cast<std::size_t>(brick.plane) * 0x9e3779b97f4a7c15U);
+  }
+};
+
 /// Throws Error if an axis would have too many points.
 Grid grid_of(const Plane& plane, const Extent& extent);
+
+/// The grid of every plane.
+std::vector<Grid> grids_of(const Model& model, const Extent& extent);
 
 /// The child's grid point that a parent's offsets count from.
 Offset anchor(const Grid& parent, const Offset& at, const Grid& child);

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "runtime/grammar/child_values.h"
+#include "runtime/grammar/stencil_moments.h"
 
 namespace sg {
 namespace {
@@ -12,12 +13,6 @@ using Op = Expression::Op;
 
 bool any_value_uses(const Child& child, std::initializer_list<Op> ops) {
   return std::ranges::any_of(child.attributes, [&](const Expression& value) { return uses_any(value, ops); });
-}
-
-double origin_probability(const Stencil& stencil) {
-  const auto zyx = [](const Stencil::Tap& tap) { return Offset{tap.offset[2], tap.offset[1], tap.offset[0]}; };
-  const auto tap = std::ranges::lower_bound(stencil.taps, Offset{}, {}, zyx);
-  return tap != stencil.taps.end() && tap->offset == Offset{} ? tap->probability : -1;
 }
 
 double single_weight(const Slot& slot) {
@@ -82,10 +77,10 @@ Slot SlotMaker::reach_planes(int plane, const Child& child) {
 void SlotMaker::leave_out_parent(int plane, const SourceSpan& span, Slot& slot) {
   for (Patch& patch : slot.patches) {
     const auto own = std::ranges::find(patch.targets, plane, &Patch::Target::plane);
-    const double at_origin = origin_probability(*patch.stencil);
-    if (own == patch.targets.end() || at_origin < 0) continue;
+    const Stencil::Tap* origin = find_tap(*patch.stencil, {});
+    if (own == patch.targets.end() || origin == nullptr) continue;
     Patch rest{{*own}, stencils_.without_origin(patch.stencil, span)};
-    slot.absent += slot.keep * own->probability * at_origin;
+    slot.absent += slot.keep * own->probability * origin->probability;
     patch.targets.erase(own);
     if (rest.stencil) slot.patches.push_back(std::move(rest));
     std::erase_if(slot.patches, [](const Patch& each) { return each.targets.empty(); });

@@ -18,7 +18,7 @@ struct Scene {
   std::vector<Entry> bricks;
 };
 
-inline constexpr std::int64_t max_scene_bricks = 20'000'000;
+inline constexpr std::int64_t max_scene_bricks = 10'000'000;
 
 /// Draws a scene by the generative process. A seed gives the same scene on any platform, and the time follows the
 /// bricks that are on. Throws Error past max_scene_bricks.

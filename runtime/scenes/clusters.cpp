@@ -1,0 +1,180 @@
+#include "runtime/scenes/clusters.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/grammar/stencil_moments.h"
+#include "runtime/scenes/neighbourhoods.h"
+
+namespace sg {
+namespace {
+
+using Pose = Cluster::Pose;
+
+constexpr double one_object = 1.5;     ///< An expected number of bricks below this rounds to one.
+constexpr double nearby_sizes = 1.7;   ///< The ratio of scales within one object.
+constexpr double negligible = 1e-3;    ///< Of the peak's probability.
+constexpr double bridging = 0.02;      ///< Of the peak's probability: a pose that carries the object further out.
+constexpr double leading_share = 0.1;  ///< Of the peak's probability.
+constexpr std::size_t most_leading = 6;
+
+struct Nearby {
+  Pose pose;
+  Vector3 position{};
+  double distance = 0;
+};
+
+class Gatherer {
+ public:
+  Gatherer(const Model& model, std::span<const Grid> grids, const Beliefs& beliefs, double least_mass)
+      : model_(&model), grids_(grids), neighbourhoods_(neighbourhoods_of(model)), least_mass_(least_mass) {
+    for (int plane = 0; plane < static_cast<int>(grids.size()); plane++) {
+      marginals_.push_back(beliefs.marginal(plane));
+      scales_.push_back(frame_of(model, plane).scale);
+    }
+  }
+
+  Clustering run() {
+    for (const SymbolPlanes& symbol : model_->symbols) {
+      const std::vector<Pose> peaks = possible_peaks(symbol);
+      result_.owners.reserve(result_.owners.size() + (2 * peaks.size()));
+      for (const Pose& peak : peaks)
+        if (!result_.owners.contains(peak.brick)) grow(symbol, peak);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  /// The peak of an object holds at least an even share of its mass, and stands out from the prior.
+  [[nodiscard]] float least_peak(const SymbolPlanes& symbol, int plane) const {
+    const Neighbourhood& around = neighbourhoods_[plane];
+    const double points =
+        around.steps.empty() ? std::pow(1 + (2 * around.reach / grids_[plane].step), grids_[plane].axes) : 1;
+    const double even_share = least_mass_ / (points * std::min(symbol.count, 8));
+    return static_cast<float>(std::max({even_share, std::min(2 * model_->planes[plane].root, least_mass_), 1e-6}));
+  }
+
+  [[nodiscard]] std::vector<Pose> possible_peaks(const SymbolPlanes& symbol) const {
+    constexpr std::size_t run = 32;  // Nearly every run is empty, and one of fixed length is tested in vectors.
+    std::vector<Pose> peaks;
+    for (int plane = symbol.first; plane < symbol.first + symbol.count; plane++) {
+      const float least = least_peak(symbol, plane);
+      const std::span<const float> marginal = marginals_[plane];
+      for (std::size_t start = 0; start < marginal.size(); start += run) {
+        int found = 0;
+        if (start + run <= marginal.size()) {
+          for (std::size_t i = 0; i < run; i++) found += static_cast<int>(marginal[start + i] >= least);
+          if (found == 0) continue;
+        }
+        for (std::size_t i = start; i < std::min(start + run, marginal.size()); i++)
+          if (marginal[i] >= least) peaks.push_back({{plane, static_cast<std::int64_t>(i)}, marginal[i]});
+      }
+    }
+    std::ranges::stable_sort(peaks, std::greater{}, &Pose::probability);
+    return peaks;
+  }
+
+  [[nodiscard]] bool is_step(int plane, const Offset& offset) const {
+    return offset != Offset{} && std::ranges::any_of(neighbourhoods_[plane].steps, [&](const Stencil* step) {
+             return find_tap(*step, offset) != nullptr ||
+                    find_tap(*step, {-offset[0], -offset[1], -offset[2]}) != nullptr;
+           });
+  }
+
+  /// Adds one plane's free poses within a radius of the peak to nearby_.
+  void look_in(int plane, const Pose& peak, const Offset& peak_at, double radius) {
+    const Grid& grid = grids_[plane];
+    const double peak_step = grids_[peak.brick.plane].step;
+    const Vector3 centre{peak_at[0] * peak_step, peak_at[1] * peak_step, peak_at[2] * peak_step};
+    if (grid.step != peak_step) radius = std::max(radius, touching / 2 * std::max(grid.step, peak_step));
+    Offset low{};
+    Offset high{};
+    for (int axis = 0; axis < grid.axes; axis++) {
+      low[axis] = static_cast<int>(std::max(0.0, ((centre[axis] - radius) / grid.step) + 0.999));
+      high[axis] = static_cast<int>(std::min(grid.size[axis] - 1.0, ((centre[axis] + radius) / grid.step) + 0.001));
+    }
+    const auto least = static_cast<float>(negligible * peak.probability);
+    for (int z = low[2]; z <= high[2]; z++)
+      for (int y = low[1]; y <= high[1]; y++)
+        for (int x = low[0]; x <= high[0]; x++) {
+          const Brick brick{plane, grid.index({x, y, z})};
+          const float probability = marginals_[plane][brick.index];
+          if (!(probability >= least)) continue;
+          const Vector3 position{x * grid.step, y * grid.step, z * grid.step};
+          const Vector3 between{position[0] - centre[0], position[1] - centre[1], position[2] - centre[2]};
+          const double distance = std::sqrt(dot(between, between));
+          const Offset offset{x - peak_at[0], y - peak_at[1], z - peak_at[2]};
+          const bool along = grid.step == peak_step && (is_step(peak.brick.plane, offset) || is_step(plane, offset));
+          if (distance <= radius && !along && !result_.owners.contains(brick))
+            nearby_.push_back({{brick, probability}, position, distance});
+        }
+  }
+
+  /// Leaves in nearby_ the poses of the peak's object within a radius, and returns how far the object might stretch.
+  double gather(const SymbolPlanes& symbol, const Pose& peak, double radius) {
+    const int own = peak.brick.plane;
+    const Offset at = grids_[own].position(peak.brick.index);
+    nearby_.clear();
+    for (int plane = symbol.first; plane < symbol.first + symbol.count; plane++)
+      if (scales_[plane] < nearby_sizes * scales_[own] && scales_[own] < nearby_sizes * scales_[plane])
+        look_in(plane, peak, at, radius);
+    std::ranges::sort(nearby_, {},
+                      [](const Nearby& n) { return std::tuple(n.distance, -n.pose.probability, n.pose.brick); });
+
+    const double gap = touching * grids_[own].step;
+    double stretch = std::max(neighbourhoods_[own].core, gap);
+    double mass = 0;
+    std::size_t kept = 0;
+    for (const Nearby& each : nearby_) {
+      if (each.distance > stretch) break;
+      const bool bridges = each.pose.probability >= bridging * peak.probability;
+      if (neighbourhoods_[own].crowded && bridges && mass + each.pose.probability > one_object) continue;
+      if (bridges) stretch = std::max(stretch, each.distance + gap);
+      mass += each.pose.probability;
+      nearby_[kept++] = each;
+    }
+    nearby_.resize(kept);
+    return stretch;
+  }
+
+  void grow(const SymbolPlanes& symbol, const Pose& peak) {
+    const Neighbourhood& around = neighbourhoods_[peak.brick.plane];
+    double radius = std::min(around.reach, around.core + (2 * touching * grids_[peak.brick.plane].step));
+    while (gather(symbol, peak, radius) > radius && radius < around.reach) radius = std::min(2 * radius, around.reach);
+
+    Cluster cluster;
+    for (const Nearby& each : nearby_) {
+      cluster.mass += each.pose.probability;
+      for (int axis = 0; axis < 3; axis++) cluster.position[axis] += each.pose.probability * each.position[axis];
+    }
+    const bool heavy = cluster.mass >= least_mass_;
+    for (const Nearby& each : nearby_)
+      result_.owners.emplace(each.pose.brick, heavy ? static_cast<int>(result_.clusters.size()) : -1);
+    if (!heavy) return;
+    for (double& coordinate : cluster.position) coordinate /= cluster.mass;
+    // The poses of one link of a chain disagree about which way it runs; any other object's peak speaks for it.
+    cluster.leading.push_back(peak);
+    for (const Nearby& each : nearby_)
+      if (around.crowded && each.pose.brick != peak.brick &&
+          each.pose.probability >= leading_share * peak.probability && cluster.leading.size() < most_leading)
+        cluster.leading.push_back(each.pose);
+    result_.clusters.push_back(std::move(cluster));
+  }
+
+  const Model* model_;
+  std::span<const Grid> grids_;
+  std::vector<Neighbourhood> neighbourhoods_;
+  double least_mass_;
+  std::vector<std::span<const float>> marginals_;
+  std::vector<double> scales_;
+  std::vector<Nearby> nearby_;
+  Clustering result_;
+};
+
+}  // namespace
+
+Clustering find_clusters(const Model& model, std::span<const Grid> grids, const Beliefs& beliefs, double least_mass) {
+  return Gatherer(model, grids, beliefs, least_mass).run();
+}
+
+}  // namespace sg

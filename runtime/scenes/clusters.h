@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/scenes/parse.h"
+
+namespace sg {
+
+/// The poses of one object.
+struct Cluster {
+  struct Pose {
+    Brick brick;
+    float probability = 0;
+  };
+  std::vector<Pose> leading;  ///< Those that speak for it, the peak first.
+  double mass = 0;            ///< The expected number of its poses that are on.
+  std::array<double, 3> position{};
+};
+
+struct Clustering {
+  std::vector<Cluster> clusters;
+  std::unordered_map<Brick, int, BrickHash> owners;  ///< -1 for a brick whose cluster was too light to keep.
+};
+
+/// Gathers poses round the peaks of the marginals, highest peak first.
+Clustering find_clusters(const Model& model, std::span<const Grid> grids, const Beliefs& beliefs, double least_mass);
+
+}  // namespace sg

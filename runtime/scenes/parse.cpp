@@ -1,0 +1,76 @@
+#include "runtime/scenes/parse.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "runtime/scenes/clusters.h"
+#include "runtime/scenes/forest.h"
+
+namespace sg {
+namespace {
+
+/// A curve reads as well from either end. Discounting roots makes it one chain, not two that meet in the middle.
+constexpr double root_discount = 0.5;
+
+/// Every cluster's votes for a parent, each with the first pose that cast it.
+struct Ballot {
+  std::vector<Vote> votes;
+  std::vector<Brick> poses;
+};
+
+Ballot vote_for_parents(const Clustering& clustering, const Beliefs& beliefs) {
+  Ballot ballot;
+  for (int child = 0; child < static_cast<int>(clustering.clusters.size()); child++) {
+    const auto first = static_cast<std::ptrdiff_t>(ballot.votes.size());
+    const auto cast = [&](int parent, double weight, const Brick& pose) {
+      const auto earlier = std::ranges::find(ballot.votes.begin() + first, ballot.votes.end(), parent, &Vote::parent);
+      if (earlier != ballot.votes.end()) {
+        earlier->weight += weight;
+        return;
+      }
+      ballot.votes.push_back({child, parent, weight});
+      ballot.poses.push_back(pose);
+    };
+    const std::vector<Cluster::Pose>& leading = clustering.clusters[child].leading;
+    for (const auto& [brick, probability] : leading) {
+      const std::optional<Brick> parent = beliefs.likeliest_parent(brick);
+      const auto owner = parent ? clustering.owners.find(*parent) : clustering.owners.end();
+      const int index = owner == clustering.owners.end() ? -1 : owner->second;
+      if (index != child) cast(index, index < 0 ? root_discount * probability : probability, brick);
+    }
+    cast(-1, 0, leading[0].brick);
+  }
+  return ballot;
+}
+
+}  // namespace
+
+std::vector<Object> parse_objects(const Model& model, const Extent& extent, const Beliefs& beliefs,
+                                  const ParseOptions& options) {
+  const std::vector<Grid> grids = grids_of(model, extent);
+  const Clustering clustering = find_clusters(model, grids, beliefs, options.min_probability);
+  const std::vector<Cluster>& clusters = clustering.clusters;
+  const Ballot ballot = vote_for_parents(clustering, beliefs);
+  const std::vector<int> winners = heaviest_forest(static_cast<int>(clusters.size()), ballot.votes);
+
+  const auto probability = [&](int cluster) { return std::min(clusters[cluster].mass, 1.0); };
+  std::vector<int> order(clusters.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, probability);
+  std::vector<int> ids(order.size());
+  for (int id = 0; id < static_cast<int>(order.size()); id++) ids[order[id]] = id;
+
+  std::vector<Object> objects;
+  objects.reserve(order.size());
+  for (const int cluster : order) {
+    const Brick& pose = ballot.poses[winners[cluster]];
+    Object& object = objects.emplace_back(object_at(model, grids[pose.plane], pose));
+    object.id = ids[cluster];
+    object.position = clusters[cluster].position;
+    object.probability = probability(cluster);
+    if (const int parent = ballot.votes[winners[cluster]].parent; parent >= 0) object.parent = ids[parent];
+  }
+  return objects;
+}
+
+}  // namespace sg
