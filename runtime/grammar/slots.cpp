@@ -1,5 +1,6 @@
 #include "runtime/grammar/slots.h"
 
+#include <cmath>
 #include <list>
 #include <tuple>
 
@@ -22,14 +23,20 @@ double single_weight(const Slot& slot) {
 
 /// Orders slots so that those with the same pose distribution and keep are equivalent.
 struct ByEdges {
+  /// Drops the last bits, which depend on the order in which children were merged or alternatives added up.
+  static double rounded(double probability) {
+    int exponent = 0;
+    const double fraction = std::frexp(probability, &exponent);
+    return std::ldexp(std::round(fraction * 0x1p36), exponent - 36);
+  }
   static bool before(const Patch& a, const Patch& b) {
     if (a.stencil != b.stencil) return a.stencil < b.stencil;
     return std::ranges::lexicographical_compare(a.targets, b.targets, [](const auto& p, const auto& q) {
-      return std::tie(p.plane, p.probability) < std::tie(q.plane, q.probability);
+      return std::tuple(p.plane, rounded(p.probability)) < std::tuple(q.plane, rounded(q.probability));
     });
   }
   bool operator()(const Slot* a, const Slot* b) const {
-    if (a->keep != b->keep) return a->keep < b->keep;
+    if (rounded(a->keep) != rounded(b->keep)) return a->keep < b->keep;
     return std::ranges::lexicographical_compare(a->patches, b->patches, before);
   }
 };

@@ -80,6 +80,14 @@ TEST_CASE("the random grammars use every construct") {
   for (const std::string& construct : unseen) FAIL_CHECK("never drawn: ", construct);
 }
 
+TEST_CASE("merged children are hoisted whatever their order") {
+  const auto model = resolve(sgc::parse_grammar(
+      "symbol A, B: (); A -> <B keep 0.1, B keep 0.6, B keep 0.1>; A -> <B keep 0.6, B keep 0.1, B keep 0.1>;"));
+  const Graph::Node parent = build_graph(*model, {1, 1, 1}).nodes[0];
+  REQUIRE(parent.shared.size() == 1);
+  CHECK(parent.shared[0].absent == doctest::Approx(0.324));
+}
+
 TEST_CASE("a graph past the limit is refused") {
   const auto model = resolve(sgc::load_grammar("std.curves"));
   CHECK_THROWS_WITH_AS(build_graph(*model, {1e5, 1e5, 1}), doctest::Contains("use a smaller image"), Error);
