@@ -123,5 +123,13 @@ TEST_CASE("large recursive grammars reach the oracle's fixed point") {
   compare_random({Shape::Recursive, Size::Large}, 5, {Mild, Clear}, 0.25);
 }
 
+TEST_CASE("wide spreads reach the oracle's fixed point") {
+  compare_random({.shape = Shape::Layered, .size = Size::Large, .wide = true}, 3, {Clear}, 0.15);
+}
+
+TEST_CASE("wide spreads among recursion reach the oracle's fixed point") {
+  compare_random({.shape = Shape::Recursive, .size = Size::Large, .wide = true}, 2, {Clear}, 0.3);
+}
+
 }  // namespace
 }  // namespace sg::oracle

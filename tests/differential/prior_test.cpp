@@ -36,20 +36,22 @@ TEST_CASE("the sampler draws the enumerated prior, cycles included") {
   }
 }
 
+/// Loops are welcome, as where the spreads of neighbouring parents overlap, so long as no two routes meet.
+Case draw_unbiased_case(std::uint64_t seed) {
+  for (std::uint64_t attempt = 0;; attempt++) {
+    Case drawn = draw_case((seed << 20) + attempt, {Shape::Recursive, Size::Small});
+    drawn.seed = seed;
+    if (!routes_meet(drawn.graph) && (seed % 3 == 0 || !is_forest(drawn.graph))) return drawn;
+  }
+}
+
 TEST_CASE("prior marginals agree with the sampler where no two routes meet") {
-  int skipped = 0;
-  const std::vector<std::uint64_t> all = seeds(10);
-  for (const std::uint64_t seed : all) {
-    const Case drawn = draw_case(seed, {seed % 4 == 3 ? Shape::Tree : Shape::Layered, Size::Small});
-    if (routes_meet(drawn.graph)) {
-      skipped++;
-      continue;
-    }
+  for (const std::uint64_t seed : seeds(5)) {
+    const Case drawn = draw_unbiased_case(seed);
     INFO(describe(drawn));
     Compiled compiled(drawn.text, drawn.extent);
     check_sampler(compiled.model(), drawn, compiled.infer({}, tight()).answer, 4000);
   }
-  CHECK(skipped <= 0.7 * static_cast<double>(all.size()) + 1);
 }
 
 }  // namespace

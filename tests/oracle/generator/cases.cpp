@@ -33,10 +33,19 @@ Extent draw_extent(Dice& dice, int axes, Size size) {
   return extent;
 }
 
+bool has_wide_slot(const Graph::Node& node) {
+  const auto any_wide = [](const std::vector<Graph::Slot>& slots) {
+    return std::ranges::any_of(slots, [](const Graph::Slot& slot) { return slot.edges.size() >= 40; });
+  };
+  return any_wide(node.shared) || std::ranges::any_of(node.rules, any_wide, &Graph::Rule::slots);
+}
+
 bool suits(const Graph& graph, const Recipe& recipe) {
   const int largest = largest_component(graph);
-  return largest > (recipe.shape == Shape::Tree ? 2 : 1) && (recipe.shape != Shape::Tree || is_forest(graph)) &&
-         (recipe.size != Size::Tiny || largest <= max_enumerated_bricks - 2);
+  if (largest < (recipe.size == Size::Large ? 12 : recipe.shape == Shape::Tree ? 3 : 2)) return false;
+  if (recipe.size == Size::Tiny && largest > max_enumerated_bricks - 2) return false;
+  if (recipe.wide && std::ranges::count_if(graph.nodes, has_wide_slot) < 20) return false;
+  return recipe.shape != Shape::Tree || is_forest(graph);
 }
 
 std::uint64_t from_environment(const char* name, std::uint64_t usual) {
@@ -47,8 +56,8 @@ std::uint64_t from_environment(const char* name, std::uint64_t usual) {
 }  // namespace
 
 Case draw_case(std::uint64_t seed, const Recipe& recipe) {
-  Dice dice(seed * 18 + static_cast<int>(recipe.shape) * 6UL + static_cast<int>(recipe.size) * 2UL +
-            (recipe.extreme ? 1 : 0));
+  Dice dice((seed * 36) + (static_cast<int>(recipe.shape) * 12UL) + (static_cast<int>(recipe.size) * 4UL) +
+            (recipe.extreme ? 2 : 0) + (recipe.wide ? 1 : 0));
   const bool large = recipe.size == Size::Large;
   const Style style{.shape = recipe.shape,
                     .extreme = recipe.extreme,
@@ -56,7 +65,7 @@ Case draw_case(std::uint64_t seed, const Recipe& recipe) {
                     .max_symbols = large ? 3 : 4,
                     .max_planes = recipe.size == Size::Small ? 16 : 8};
   const Extent extent = draw_extent(dice, style.axes, recipe.size);
-  const double max_size = recipe.size == Size::Tiny ? 300 : large ? 60'000 : 15'000;
+  const double max_size = recipe.size == Size::Tiny ? 300 : recipe.wide ? 100'000 : large ? 60'000 : 15'000;
   for (;;) {
     Sketch sketch = draw_sketch(dice, style);
     std::optional<Graph> graph = intended_graph(sketch, extent, max_size);

@@ -18,6 +18,7 @@ struct Recipe {
   Shape shape = Shape::Recursive;  ///< Tree gives a forest, always.
   Size size = Size::Small;
   bool extreme = false;
+  bool wide = false;  ///< Many parents have a slot with dozens of edges. For Large only, and not for Tree.
 };
 
 /// A random grammar on a random image size. A seed and a recipe always give the same one.
