@@ -45,9 +45,17 @@ bool check_text(Report& report, int file) {
   return false;
 }
 
-bool check_depth(Report& report, Tokens tokens) {
+bool check_tokens(Report& report, Tokens tokens) {
   std::vector<Level> levels(1);
+  const Token* statement = tokens.data();
   for (const Token& token : tokens) {
+    if (token.text == ";") statement = &token + 1;
+    if (&token - statement >= max_statement_tokens) {
+      report.error("statement-too-long", statement->span,
+                   fmt::format("this statement has more than {} names, numbers and signs", max_statement_tokens),
+                   "split it, or write a spread or a region in place of a long list");
+      return false;
+    }
     if (token.text == ";" || token.kind == Token::Kind::Arrow) {
       levels.assign(1, {});
     } else if (token.text == ",") {
@@ -60,6 +68,11 @@ bool check_depth(Report& report, Tokens tokens) {
       levels.back().inner = std::max(levels.back().inner, chain);
     } else if (is_operator(token)) {
       ++levels.back().own;
+    }
+    if (token.kind == Token::Kind::Name && token.span.length > max_name_bytes) {
+      report.error("name-too-long", token.span, fmt::format("this name is longer than {} bytes", max_name_bytes),
+                   "shorten it");
+      return false;
     }
     if (std::ssize(levels) - 1 > max_nesting) {
       report.error("nested-too-deeply", token.span, fmt::format("brackets are nested more than {} deep", max_nesting),

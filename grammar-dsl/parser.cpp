@@ -157,7 +157,7 @@ syntax::File parse_file(Report& report, int file) {
   stream.fill();
   const Lexed lexed(stream.getTokens(), text, first_byte, file);
   const Tokens tokens = lexed.tokens;
-  if (!check_depth(report, tokens)) return {.incomplete = true};
+  if (!check_tokens(report, tokens)) return {.incomplete = true};
 
   syntax::File tree{.comments = lexed.comments};
   StatementParser parser(&stream);

@@ -24,6 +24,7 @@ class Report {
 
   /// Records an error once for each id and place. Stops, as `stop` does, when there are too many to be useful.
   void error(std::string id, const sg::SourceSpan& span, std::string message, std::string fix);
+  [[nodiscard]] std::size_t error_count() const { return problems_.size(); }
   /// Records an error that makes going on pointless, and throws sg::GrammarError.
   [[noreturn]] void stop(std::string id, const sg::SourceSpan& span, std::string message, std::string fix);
   /// Throws sg::GrammarError, with the errors in source order, if there are any.

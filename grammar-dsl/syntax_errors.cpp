@@ -29,7 +29,7 @@ constexpr std::array<Form, 8> forms{{
     {"pose", "pose Oriented = (x, y, t: angle(8)) step 2;"},
     {"symbol", "symbol A, B: (x, y) root 1e-4;"},
     {"keep", "keep 0.99;"},
-    {"observe", "observe A ~ logit(channel = 0);"},
+    {"observe", "observe A ~ logit(channel = 0);` or `observe A ~ MODEL(...) from \"a.weights\";"},
 }};
 
 const Form* form_of(const Token& token) {
@@ -43,7 +43,8 @@ bool starts_rule(Tokens tokens, std::size_t at) {
 }
 
 bool starts_statement(Tokens tokens, std::size_t at) {
-  return tokens[at].kind == End || (tokens[at].starts_line && (form_of(tokens[at]) || starts_rule(tokens, at)));
+  if (tokens[at].kind == End) return true;
+  return tokens[at].starts_line && tokens[at - 1].text != "." && (form_of(tokens[at]) || starts_rule(tokens, at));
 }
 
 /// The semicolon that ends a broken statement, or the start of the next statement if that comes first.
@@ -116,6 +117,7 @@ std::string fix_for_slip(const Token& before, const Token& token, const Token& n
   if (before.kind == Number && token.text == "," && next.kind == Number && touch(before, token) && touch(token, next)) {
     return fmt::format("write a decimal with a point: {}", quote(fmt::format("{}.{}", before.text, next.text)));
   }
+  if (before.kind == Greater && token.kind == Number) return "put `:` before the rule's probability";
   if (before.text == "%") return "write a probability as a number from 0 to 1";
   if (before.text == "," && (token.text == ")" || token.text == "}" || token.kind == Greater))
     return "remove the comma";
@@ -125,6 +127,11 @@ std::string fix_for_slip(const Token& before, const Token& token, const Token& n
   }
   if (token.kind != Name) return "";
   return did_you_mean(token.text, {"root", "step", "box", "keep", "when", "from", "and"});
+}
+
+std::string fix_for_brackets(Tokens statement) {
+  const auto open = std::ranges::count(statement, "(", &Token::text) - std::ranges::count(statement, ")", &Token::text);
+  return open == 0 ? "" : open > 0 ? "a `(` is never closed: add its `)`" : "a `)` has no `(`: remove it, or add one";
 }
 
 void explain_start(Report& report, const Token& first) {
@@ -153,10 +160,12 @@ void explain(Report& report, Tokens tokens, const Mistake& mistake, std::size_t 
   const bool ran_out = at == end && token.text != ";";
   std::string fix = ran_out ? "" : fix_for_slip(before, token, tokens[at + 1]);
   if (token.text == "=" && mistake.wanted == "`->`") fix = "compare with `==`";
+  if (token.kind == Less && at == mistake.start + 1 && !form) fix = "put `->` before the children";
+  if (fix.empty()) fix = fix_for_brackets(statement);
   if (fix.empty()) {
-    fix = form
-              ? fmt::format("follow the form `{}`", form->example)
-              : "follow the form `A when t == 0 -> <B, C(t = 1) at (1, 0) keep 0.9> : 0.5;`; only symbols are required";
+    fix = form ? fmt::format("follow the form `{}`", form->example)
+               : "follow the form `A -> <B, C>;` or, with every option, `A when t == 0 -> <B(t = 1) at (1, 0) keep "
+                 "0.9> : 0.5;`";
   }
   const std::string found = ran_out ? "the statement ends" : "found " + quote(token.text);
   report.error("syntax", ran_out ? after(before) : token.span,

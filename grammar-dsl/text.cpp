@@ -8,6 +8,9 @@ namespace sgc {
 
 Decoded decode(std::string_view text) {
   const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+  // The facet lets halves of UTF-16 pairs through.
+  const auto starts_half = [](unsigned char first, unsigned char second) { return first == 0xED && second >= 0xA0; };
+  text = text.substr(0, std::ranges::adjacent_find(text, starts_half) - text.begin());
   std::u32string characters(text.size(), 0);
   std::mbstate_t state{};
   const auto* bytes = reinterpret_cast<const char8_t*>(text.data());

@@ -1,2 +1,3 @@
 add_subdirectory(unit)
 add_subdirectory(oracle)
+add_subdirectory(golden/diagnostics)

@@ -63,7 +63,24 @@ std::vector<sg::Expression> check_attributes(Report& report, const ExpressionChe
   return attributes;
 }
 
-void check_rule(Context& context, const syntax::Rule& written, const Term* default_keep) {
+/// A file's `keep`. It is checked anew for each child, since it may use the attributes of that child's parent.
+class DefaultKeep {
+ public:
+  explicit DefaultKeep(const syntax::File& tree) : term_(tree.keeps.empty() ? nullptr : &tree.keeps.front()) {}
+
+  sg::Expression for_child(const Report& report, const ExpressionChecker& parent, const syntax::Child& child) {
+    if (!term_) return default_number(1, child.span);
+    const std::size_t errors = report.error_count();
+    sg::Expression keep = parent.number(*term_);
+    if (report.error_count() > errors) term_ = nullptr;
+    return keep;
+  }
+
+ private:
+  const Term* term_;
+};
+
+void check_rule(Context& context, const syntax::Rule& written, DefaultKeep& default_keep) {
   const auto head = context.names.require(Names::Space::Symbol, written.symbol);
   std::vector<std::optional<int>> symbols;
   symbols.reserve(written.children.size());
@@ -79,10 +96,10 @@ void check_rule(Context& context, const syntax::Rule& written, const Term* defau
     if (!symbols[i] || !context.has_pose[*symbols[i]]) continue;
     const syntax::Child& child = written.children[i];
     const sg::Symbol& symbol = context.grammar.symbols[*symbols[i]];
-    const Term* keep = child.keep ? &*child.keep : default_keep;
-    rule.children.push_back({*symbols[i], check_attributes(context.report, parent, child, symbol),
-                             check_place(context.report, parent, child, symbol),
-                             keep ? parent.number(*keep) : default_number(1, child.span), child.span});
+    rule.children.push_back(
+        {*symbols[i], check_attributes(context.report, parent, child, symbol),
+         check_place(context.report, parent, child, symbol),
+         child.keep ? parent.number(*child.keep) : default_keep.for_child(context.report, parent, child), child.span});
   }
   context.grammar.symbols[*head].rules.push_back(std::move(rule));
 }
@@ -91,7 +108,7 @@ void check_rule(Context& context, const syntax::Rule& written, const Term* defau
 
 void check_rules(Context& context) {
   for (const Module& module : context.modules) {
-    const Term* default_keep = module.tree.keeps.empty() ? nullptr : &module.tree.keeps.front();
+    DefaultKeep default_keep(module.tree);
     for (const syntax::Rule& rule : module.tree.rules) check_rule(context, rule, default_keep);
   }
 }

@@ -63,8 +63,7 @@ std::optional<sg::Expression> ExpressionChecker::inherited(const sg::Attribute& 
 sg::Expression ExpressionChecker::misplaced_random(const Term& term) const {
   return fail("misplaced-random", name_span(term),
               fmt::format("`{}` cannot be used here, where one number is needed", term.text),
-              "it belongs in the value of a child's attribute, as in `B(k = ...)`, though not in a probability or a "
-              "spread there");
+              "chance belongs in a child's value, `B(k = normal(0, 1))`, or its whole place, `at normal((0, 0), 1)`");
 }
 
 sg::Expression ExpressionChecker::choice(const Term& term, const sg::Attribute& target) const {

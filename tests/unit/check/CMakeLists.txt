@@ -1,0 +1,1 @@
+sg_folder_tests(sg_check_tests sgc_check)

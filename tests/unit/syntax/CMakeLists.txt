@@ -1,0 +1,1 @@
+sg_folder_tests(sg_syntax_tests sgc_syntax)
