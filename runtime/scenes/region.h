@@ -40,6 +40,7 @@ struct Block {
   Offset low{};
   Offset high{};
 
+  bool operator==(const Block&) const = default;
   [[nodiscard]] std::int64_t count() const;
   /// Calls visit(Grid::index) for each point, in ascending order.
   template <class Visit>

@@ -6,18 +6,10 @@
 
 #include "runtime/inference/engine.h"
 #include "runtime/scenes/parse.h"
+#include "runtime/scenes/position_map.h"
 #include "runtime/scenes/region.h"
 
 namespace sg {
-
-/// A number for each position of a symbol, whatever its attributes: [z, y, x].
-struct PositionMap {
-  Grid grid;
-  std::vector<float> values;
-};
-
-/// The grid of a symbol's positions: that of its planes, or the finest where their steps differ.
-Grid position_grid(const Model& model, int symbol, const Extent& extent);
 
 /// Inference on one image size, with evidence, conditions and questions. One thread at a time may use a session.
 class Session {
