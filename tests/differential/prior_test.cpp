@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "compiler/check/load.h"
 #include "runtime/scenes/sampler.h"
@@ -51,6 +52,20 @@ TEST_CASE("prior marginals agree with the sampler where no two routes meet") {
     INFO(describe(drawn));
     Compiled compiled(drawn.text, drawn.extent);
     check_sampler(compiled.model(), drawn, compiled.infer({}, tight()).answer, 4000);
+  }
+}
+
+TEST_CASE("the standard curve grammars' priors are close to the sampler's") {
+  constexpr Extent extent{48, 48, 1};
+  constexpr int scenes = 20'000;
+  for (const char* name : {"std.curves", "std.turning_curves", "std.branching_curves"}) {
+    INFO(std::string(name));
+    Compiled compiled(sgc::load_grammar(name), extent);
+    const std::vector<double> prior = compiled.infer({}, tight()).answer.marginals;
+    double sampled = 0;
+    for (int scene = 0; scene < scenes; scene++)
+      sampled += static_cast<double>(sample_scene(compiled.model(), extent, scene).bricks.size()) / scenes;
+    CHECK(std::abs(std::accumulate(prior.begin(), prior.end(), 0.0) / sampled - 1) < 0.05);
   }
 }
 
