@@ -1,0 +1,1 @@
+sg_folder_tests(grammar_tests sgc_check)
