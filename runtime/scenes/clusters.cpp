@@ -12,7 +12,7 @@ namespace {
 using Pose = Cluster::Pose;
 
 constexpr double one_object = 1.5;     ///< An expected number of bricks below this rounds to one.
-constexpr double nearby_sizes = 1.7;   ///< The ratio of scales within one object.
+constexpr double nearby_sizes = 2.01;   ///< The greatest ratio of scales within one object.
 constexpr double negligible = 1e-3;    ///< Of the peak's probability.
 constexpr double bridging = 0.02;      ///< Of the peak's probability: a pose that carries the object further out.
 constexpr double leading_share = 0.1;  ///< Of the peak's probability.

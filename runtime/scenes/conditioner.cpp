@@ -42,10 +42,27 @@ Conditioner::Conditioner(Runner& runner, std::vector<Bias> fixed, std::span<cons
   if (regions.size() <= most_exact_regions) options_.tolerance = std::min(options.tolerance, tight_tolerance);
 }
 
+/// Runs are subtracted from each other, so they make the same sweeps if they can: what is still unsettled far from
+/// the region then cancels.
+Summary Conditioner::run_in_step() {
+  if (pace_) {
+    InferOptions in_step = options_;
+    in_step.tolerance = 0;
+    in_step.max_sweeps = pace_->sweeps;
+    const double allowed = std::max(2 * pace_->residual, std::min(10 * options_.tolerance, wanted_tolerance_));
+    Summary summary = runner_->run(biases_, in_step);
+    summary.converged = pace_->converged;
+    if (summary.residual <= allowed) return summary;
+    add_run(summary_, summary);
+  }
+  pace_ = runner_->run(biases_, options_);
+  return *pace_;
+}
+
 Posterior Conditioner::run() {
   const Summary summary = regions_.size() > most_exact_regions
                               ? run_with_hidden_children(*runner_, biases_, regions_, options_)
-                              : runner_->run(biases_, options_);
+                              : run_in_step();
   add_run(summary_, summary);
   summary_.residual = std::max(summary_.residual, summary.residual);
   summary_.converged = summary_.converged && (summary.converged || summary.residual <= wanted_tolerance_);

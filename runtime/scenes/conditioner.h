@@ -37,6 +37,7 @@ class Conditioner {
     float nats = 0;
   };
 
+  Summary run_in_step();
   Posterior run();
   /// Conditioned on the regions from `first` on. Throws ImpossibleEvidence.
   Posterior solve(std::size_t first);
@@ -51,6 +52,7 @@ class Conditioner {
   std::span<const std::vector<Block>> regions_;
   InferOptions options_;
   double wanted_tolerance_;
+  std::optional<Summary> pace_;  ///< The last run that chose its own number of sweeps.
   Summary summary_{.converged = true};
 };
 

@@ -54,7 +54,8 @@ class Session {
   /// The probability that the symbol is on at each point of position_grid(), taking its poses as independent.
   [[nodiscard]] PositionMap at_least_one(int symbol) const;
 
-  /// The probability that at least one brick of the region is on. It may run inference again; afterwards the session
+  /// The probability that at least one brick of the region is on. It may run inference again, with the last
+  /// infer()'s options and progress callback; afterwards the session
   /// describes the same posterior as before.
   double ask(const Region& region);
 
