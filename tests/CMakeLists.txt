@@ -1,3 +1,6 @@
 add_subdirectory(unit)
 add_subdirectory(oracle)
 add_subdirectory(golden/diagnostics)
+if(TARGET sgc_codegen)
+  add_subdirectory(differential)
+endif()

@@ -33,7 +33,7 @@ Slots child_slots(const Sketch& sketch, const std::vector<IntendedPlane>& planes
   double out_of_range = 0;
   for (const auto& [levels, probability] : combinations) {
     const auto found = std::ranges::find_if(
-        planes, [&, &levels = levels](const auto& one) { return one.symbol == child.symbol && one.levels == levels; });
+        planes, [&](const auto& one) { return one.symbol == child.symbol && one.levels == levels; });
     if (found == planes.end()) {
       out_of_range += probability;
       continue;

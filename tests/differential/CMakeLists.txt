@@ -1,0 +1,1 @@
+sg_folder_tests(differential_tests sg_generator sgc_check sgc_codegen sg_scenes sg_io)
