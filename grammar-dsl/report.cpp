@@ -7,6 +7,7 @@
 
 #include "grammar-dsl/limits.h"
 #include "grammar-dsl/text.h"
+#include "runtime/grammar/checks.h"
 
 namespace sgc {
 
@@ -37,20 +38,15 @@ void Report::error(std::string id, const sg::SourceSpan& span, std::string messa
 }
 
 void Report::stop(std::string id, const sg::SourceSpan& span, std::string message, std::string fix) {
-  sort();
+  sg::sort_by_place(problems_);
   problems_.push_back({std::move(id), std::move(message), std::move(fix), span});
   throw sg::GrammarError(problems_, files());
 }
 
 void Report::throw_if_errors() {
   if (problems_.empty()) return;
-  sort();
+  sg::sort_by_place(problems_);
   throw sg::GrammarError(problems_, files());
-}
-
-void Report::sort() {
-  std::ranges::stable_sort(
-      problems_, {}, [](const sg::Problem& problem) { return std::pair(problem.span.file, problem.span.offset); });
 }
 
 sg::SourceSpan join(const sg::SourceSpan& first, const sg::SourceSpan& last) {

@@ -31,8 +31,6 @@ class Report {
   void throw_if_errors();
 
  private:
-  void sort();
-
   std::deque<sg::SourceFile> files_;
   std::vector<sg::Problem> problems_;
 };
