@@ -1,6 +1,7 @@
 add_subdirectory(support)
 add_subdirectory(grammar)
 add_subdirectory(graph)
+add_subdirectory(inference)
 add_subdirectory(data_models)
 add_subdirectory(io)
 add_subdirectory(scenes)

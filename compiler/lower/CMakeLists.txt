@@ -1,0 +1,1 @@
+sg_folder_library(sgc_lower PUBLIC sgc_ir)

@@ -1,0 +1,330 @@
+#include "compiler/lower/cell.h"
+
+#include "compiler/lower/equations.h"
+#include "runtime/inference/cell_records.h"
+
+namespace sgc::lower {
+namespace {
+
+using namespace sg::cell;
+using ir::Type;
+using ir::Variable;
+using sg::SweepPass;
+
+/// Keeps the prefix terms of a brick's sums and products on the way up, for the "all but one" terms on the way down.
+/// Subtracting a term from the total instead would cancel exactly when that term matters.
+class Tape {
+ public:
+  explicit Tape(Value memory) : values_(memory), size_(memory.like(0)) {}
+
+  void push(Value prefix, Value term) const {
+    const Value size = size_.get();
+    values_.set(size, prefix);
+    values_.set(size + 1, term);
+    size_.set(size + 2);
+  }
+  [[nodiscard]] std::pair<Value, Value> pop() const {
+    const Value size = size_.get() + -2;
+    size_.set(size);
+    const Value prefix = values_.get(size);
+    return {prefix, values_.get(size + 1)};
+  }
+
+ private:
+  ir::Array values_;
+  Variable size_;
+};
+
+class CellEmitter {
+ public:
+  explicit CellEmitter(const Cell& cell)
+      : cell_(cell),
+        forward_(cell.pass != SweepPass::Backward),
+        zero_(cell.address.builder->number(0)),
+        one_(zero_.like(1)),
+        port_offset_(cell.index * cell.address.builder->vector_bytes()),
+        real_offset_(cell.index * sg::vector_bytes(sg::Numbers::Float)),
+        scratch_(cell.task[Task::Scratch]) {}
+
+  void emit(const Table& program) const {
+    program.for_each(Program::Receivers, [&](const Table& receiver) { prepare(receiver); });
+    program.for_each(Program::Lifts, [&](const Table& brick) {
+      keep_below(brick, likelihood(brick) * sum_rules(brick, nullptr).total);
+    });
+    program.for_each(Program::Bricks, [&](const Table& brick) { update(brick); });
+  }
+
+ private:
+  struct RuleSum {
+    Value shared;  ///< The product of the slots that every rule has.
+    Value rules;
+    Value total;
+  };
+
+  [[nodiscard]] Value in_cell(const Table& record, int field) const { return cell_.address + record[field]; }
+  [[nodiscard]] Value port(const Table& record, int field) const { return record[field] + port_offset_; }
+  [[nodiscard]] Value stored(const Table& record) const { return load(in_cell(record, Stored::At)); }
+
+  [[nodiscard]] Value inflow(const Table& record) const {
+    const Value largest = load(port(record, Inflow::Largest));
+    return either(largest, load(port(record, Inflow::Rest)));
+  }
+
+  template <class Record = Brick>
+  [[nodiscard]] Value likelihood(const Table& record) const {
+    const Value offset = port_offset_ & record[Record::LikelihoodMask];
+    return load(record[Record::Likelihood] + offset);
+  }
+
+  void add_stored(const Table& record, int list, const Variable& odds) const {
+    record.for_each(list, [&](const Table& edge) { odds.set(either(odds.get(), stored(edge))); });
+  }
+  void add_inflows(const Table& record, int list, const Variable& odds) const {
+    record.for_each(list, [&](const Table& ports) { odds.set(either(odds.get(), inflow(ports))); });
+  }
+
+  void count_edge(Value pi, Value lambda) const {
+    if (cell_.totals) cell_.totals->product.set(with_edge(cell_.totals->product.get(), pi, lambda));
+  }
+
+  /// Local parents take turns: each sees the new π of those before it and the old π of those after it.
+  void prepare(const Table& receiver) const {
+    const Value entries = receiver[Receiver::Scratch];
+    const Variable above(receiver.number(Receiver::Root));
+    add_stored(receiver, Receiver::Distant, above);
+    add_inflows(receiver, Receiver::Inflows, above);
+    scratch_.set(entries + Receiver::Settled, above.get());
+    scratch_.set(entries + Receiver::Pending, above.get());
+
+    const Variable below(likelihood<Receiver>(receiver));
+    receiver.for_each(Receiver::Kept, [&](const Table& kept) { below.set(stored(kept)); });
+    scratch_.set(entries + Receiver::Below, below.get());
+
+    const Variable later(zero_);
+    receiver.for_each_reversed(Receiver::Local, [&](const Table& edge) {
+      scratch_.set(edge[LocalInput::Scratch] + Receiver::Later, later.get());
+      later.set(either(later.get(), load(in_cell(edge, LocalInput::At))));
+    });
+    receiver.for_each(Receiver::ForLifts, [&](const Table& edge) {
+      const Value entry = edge[LocalInput::Scratch];
+      scratch_.set(entry + Receiver::Others, either(above.get(), scratch_.get(entry + Receiver::Later)));
+      above.set(either(above.get(), load(in_cell(edge, LocalInput::At))));
+    });
+  }
+
+  [[nodiscard]] Value local_lambda(const Table& edge, bool lifting) const {
+    const Value child = edge[LocalEdge::Child];
+    const Value entry = edge[LocalEdge::Scratch];
+    const Value below = scratch_.get(child + Receiver::Below);
+    if (lifting) return to_parent(below, scratch_.get(entry + Receiver::Others));
+    const Value earlier = scratch_.get(child + Receiver::Pending);
+    if (!edge.known_to_be(LocalEdge::Repeats, 0))
+      scratch_.set(child + Receiver::Pending, either(earlier, load(in_cell(edge, LocalEdge::At))));
+    return to_parent(below, either(earlier, scratch_.get(entry + Receiver::Later)));
+  }
+
+  void send_local(const Table& edge, Value fresh, Value lambda) const {
+    const Value address = in_cell(edge, LocalEdge::At);
+    const Value child = edge[LocalEdge::Child];
+    const Value old = load(address);
+    const Value pi = blend(old, fresh, cell_.task[Task::Damping]);
+    store(address, pi);
+    const Value settled = either(scratch_.get(child + Receiver::Settled), pi);
+    scratch_.set(child + Receiver::Settled, settled);
+    scratch_.set(child + Receiver::Pending, settled);
+    count_edge(select(cell_.inside, pi, zero_), lambda);
+  }
+
+  [[nodiscard]] Value weight_of(const Table& slot, const Table& edge, int field) const {
+    return slot.known_to_be(Slot::Certain, 1) ? one_ : edge.number(field);
+  }
+
+  /// S. Without a tape nothing will be sent.
+  [[nodiscard]] Value sum_slot(const Table& slot, const Tape* tape) const {
+    const Variable sum(slot.known_to_be(Slot::Certain, 1) ? zero_ : slot.number(Slot::Absent));
+    const auto add = [&](Value weight, Value lambda, bool sent) {
+      if (sent && tape != nullptr) tape->push(sum.get(), lambda);
+      sum.set(multiply_add(weight, lambda, sum.get()));
+    };
+    for (const bool sent : {false, true})
+      slot.for_each(sent == forward_ ? Slot::Ahead : Slot::Behind, [&](const Table& edge) {
+        const Value lambda = load(in_cell(edge, Edge::At));
+        add(weight_of(slot, edge, Edge::Weight), lambda, sent);
+      });
+    slot.for_each(Slot::Local, [&](const Table& edge) {
+      const Value lambda = local_lambda(edge, tape == nullptr);
+      add(weight_of(slot, edge, LocalEdge::Weight), lambda, true);
+    });
+    slot.for_each(Slot::Links, [&](const Table& link) { sum.set(load(port(link, Link::Sum))); });
+    return sum.get();
+  }
+
+  /// `odds` are those that the slot is used at all, leaving its own children out of account.
+  void send_slot(const Table& slot, Value odds, const Tape& tape) const {
+    const Variable later(zero_);
+    const auto next = [&](Value weight) {
+      const auto [earlier, lambda] = tape.pop();
+      const Value pi = slot.known_to_be(Slot::Certain, 1) ? odds : to_option(odds, weight, earlier + later.get());
+      later.set(multiply_add(weight, lambda, later.get()));
+      return std::pair(pi, lambda);
+    };
+    slot.for_each(Slot::Links, [&](const Table& link) { store(port(link, Link::Odds), odds); });
+    slot.for_each_reversed(Slot::Local, [&](const Table& edge) {
+      const auto [pi, lambda] = next(weight_of(slot, edge, LocalEdge::Weight));
+      send_local(edge, pi, lambda);
+    });
+    slot.for_each_reversed(forward_ ? Slot::Ahead : Slot::Behind, [&](const Table& edge) {
+      const auto [any_pi, lambda] = next(weight_of(slot, edge, Edge::Weight));
+      const Value pi = select(cell_.inside, any_pi, zero_);
+      store(in_cell(edge, Edge::At), pi);
+      count_edge(pi, lambda);
+    });
+  }
+
+  [[nodiscard]] Value multiply_slots(const Table& owner, int list, const Tape* tape) const {
+    const Variable product(one_);
+    owner.for_each(list, [&](const Table& slot) {
+      const Value sum = sum_slot(slot, tape);
+      if (tape != nullptr) tape->push(product.get(), sum);
+      product.set(product.get() * sum);
+    });
+    return product.get();
+  }
+
+  void send_slots(const Table& owner, int list, Value odds, const Tape& tape) const {
+    const Variable later(odds);
+    owner.for_each_reversed(list, [&](const Table& slot) {
+      const auto [earlier, sum] = tape.pop();
+      send_slot(slot, earlier * later.get(), tape);
+      later.set(later.get() * sum);
+    });
+  }
+
+  [[nodiscard]] RuleSum sum_rules(const Table& brick, const Tape* tape) const {
+    const Value shared = multiply_slots(brick, Brick::Slots, tape);
+    const Variable sum(select(from_bits(brick[Brick::NoRules]), one_, zero_));
+    brick.for_each(Brick::Rules, [&](const Table& rule) {
+      const Value product = multiply_slots(rule, Rule::Slots, tape);
+      if (tape != nullptr) tape->push(sum.get(), product);
+      sum.set(multiply_add(rule.number(Rule::Weight), product, sum.get()));
+    });
+    return {shared, sum.get(), shared * sum.get()};
+  }
+
+  void send_rules(const Table& brick, Value odds, const RuleSum& sum, const Tape& tape) const {
+    const Value rule_odds = odds * sum.shared;
+    const Variable later(zero_);
+    brick.for_each_reversed(Brick::Rules, [&](const Table& rule) {
+      const auto [earlier, product] = tape.pop();
+      const Value weight = rule.number(Rule::Weight);
+      send_slots(rule, Rule::Slots, to_option(rule_odds, weight, earlier + later.get()), tape);
+      later.set(multiply_add(weight, product, later.get()));
+    });
+    send_slots(brick, Brick::Slots, odds * sum.rules, tape);
+  }
+
+  void keep_below(const Table& brick, Value below) const {
+    brick.for_each(Brick::Kept, [&](const Table& kept) {
+      store(in_cell(kept, KeptBelow::At), below);
+      scratch_.set(kept[KeptBelow::Scratch] + Receiver::Below, below);
+    });
+  }
+
+  void update(const Table& brick) const {
+    const int answered = forward_ ? Brick::FromAhead : Brick::FromBehind;
+    const Tape tape(cell_.task[Task::Tape]);
+    if (cell_.totals) find_source(brick);
+
+    const Variable above(brick.number(Brick::Root));
+    add_stored(brick, forward_ ? Brick::FromBehind : Brick::FromAhead, above);
+    add_stored(brick, Brick::FromLocal, above);
+    brick.for_each(Brick::Outflows, [&](const Table& outflow) {
+      const Variable narrow(above.get());
+      add_stored(brick, answered, narrow);
+      store(port(outflow, Outflow::Above), narrow.get());
+    });
+    add_inflows(brick, Brick::Inflows, above);
+    brick.for_each(answered, [&](const Table& edge) {
+      const Value pi = stored(edge);
+      tape.push(above.get(), pi);
+      above.set(either(above.get(), pi));
+    });
+
+    const RuleSum sum = sum_rules(brick, &tape);
+    const Value ratio = likelihood(brick);
+    const Value below = ratio * sum.total;
+    keep_below(brick, below);
+    brick.for_each(Brick::Outflows, [&](const Table& outflow) { store(port(outflow, Outflow::Below), below); });
+    send_rules(brick, above.get() * ratio, sum, tape);
+
+    const Variable later(zero_);
+    brick.for_each_reversed(answered, [&](const Table& edge) {
+      const auto [earlier, pi] = tape.pop();
+      const Value lambda = select(cell_.inside, to_parent(below, either(earlier, later.get())), one_);
+      store(in_cell(edge, Stored::At), lambda);
+      count_edge(pi, lambda);
+      later.set(either(later.get(), pi));
+    });
+
+    if (cell_.pass != SweepPass::Forward) measure(brick, select(cell_.inside, above.get() * below, zero_));
+    if (cell_.totals) audit(*cell_.totals, brick, above.get(), ratio, sum.total);
+  }
+
+  void measure(const Table& brick, Value odds) const {
+    const Value address = brick[Brick::Belief] + real_offset_;
+    const Value belief = probability(odds);
+    const Value old = load(address, Type::Real);
+    store(address, belief);
+    if (cell_.pass == SweepPass::Readout) return;
+    // A brick that messages have only just reached counts heavily, however faint: they may be on their way to evidence.
+    const Value change = select(old * old.like(1e12) < belief, old.like(1e6), abs(belief - old));
+    const Value statistics = cell_.task[Task::Statistics] + brick[Brick::Statistics];
+    for (const auto& [statistic, term] : {std::pair(Change, change), std::pair(Mass, belief)}) {
+      const Value sum = statistics + statistic * sg::vector_bytes(sg::Numbers::Float);
+      store(sum, load(sum, Type::Real) + term);
+    }
+  }
+
+  /// Writes the number of the parent with the largest π, counting from 1; 0 is the root.
+  void find_source(const Table& brick) const {
+    brick.for_each(Brick::Sources, [&](const Table& source) {
+      const Variable strongest(brick.number(Brick::Root));
+      const Variable number(zero_.builder->constant(Type::Real, 0));
+      const Variable best(number.get());
+      const auto consider = [&](Value pi) {
+        number.set(number.get() + 1);
+        best.set(select(strongest.get() < pi, number.get(), best.get()));
+        strongest.set(max(strongest.get(), pi));
+      };
+      for (const int list : {Brick::FromBehind, Brick::FromAhead, Brick::FromLocal})
+        brick.for_each(list, [&](const Table& edge) { consider(stored(edge)); });
+      brick.for_each(Brick::Inflows, [&](const Table& ports) { consider(inflow(ports)); });
+      store(source[Source::Port] + real_offset_, best.get());
+    });
+  }
+
+  void audit(const ReadoutTotals& totals, const Table& brick, Value any_above, Value ratio, Value rules) const {
+    const Value above = select(cell_.inside, any_above, zero_);
+    const Value below = ratio * rules;
+    const Value odds = above * below;
+    totals.product.set(with_brick(totals.product.get(), above, odds));
+    const Value weakest = totals.weakest_certainty.get();
+    const Value claimed = select(cell_.inside, max(ratio, brick.number(Brick::Root)), zero_);
+    totals.weakest_certainty.set(select(claimed < brick.number(Brick::Cap), weakest, min(weakest, odds)));
+    totals.strongest_message.set(max(totals.strongest_message.get(), max(above, max(rules, below))));
+  }
+
+  const Cell& cell_;
+  bool forward_;
+  Value zero_;
+  Value one_;
+  Value port_offset_;
+  Value real_offset_;
+  ir::Array scratch_;
+};
+
+}  // namespace
+
+void emit_cell(const Cell& cell, const Table& program) { CellEmitter(cell).emit(program); }
+
+}  // namespace sgc::lower

@@ -1,0 +1,39 @@
+#include "runtime/inference/convergence.h"
+
+#include <array>
+
+namespace sg::bp {
+namespace {
+
+struct Level {
+  Damping damping;
+  int patience;  ///< Rounds without progress before the next level.
+};
+
+constexpr auto levels = std::to_array<Level>({{{0, false}, 2}, {{1, false}, 6}, {{1, true}, 20}, {{2, true}, 0}});
+constexpr double progress = 0.9;
+constexpr double least_mass = 1e-6;
+constexpr double rounding_noise = 1e-6;
+
+}  // namespace
+
+double Convergence::record(std::span<const Movement> symbols) {
+  double residual = 0;
+  for (const auto& [change, mass] : symbols) residual = std::max(residual, change / std::max(mass, least_mass));
+  const bool noise = residual < rounding_noise;
+  if (!noise) residual *= 1 << damping().halvings;
+
+  if (residual < best_ * progress || noise) {
+    best_ = residual;
+    stalled_rounds_ = 0;
+  } else if (++stalled_rounds_ == levels[level_].patience) {
+    level_++;
+    stalled_rounds_ = 0;
+    best_ = std::numeric_limits<double>::infinity();
+  }
+  return std::min(residual, 1.0);
+}
+
+Damping Convergence::damping() const { return levels[level_].damping; }
+
+}  // namespace sg::bp

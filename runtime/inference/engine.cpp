@@ -1,0 +1,175 @@
+#include "runtime/inference/engine.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <utility>
+
+#include "runtime/inference/float_range.h"
+#include "runtime/inference/footprint.h"
+#include "runtime/inference/solver.h"
+
+namespace sg {
+namespace {
+
+using namespace bp;
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double ms() const { return std::chrono::duration<double, std::milli>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+/// Small problems get true edges everywhere, and large ones never so many that memory would follow the edges.
+double true_edge_odds(double tolerance, double edges) {
+  if (edges <= 1e5) return 0;
+  return std::clamp(2 * tolerance, edges <= 4e6 ? 0 : 1e-4, 1e-2);
+}
+
+}  // namespace
+
+Footprint estimate_footprint(const Model& model, const Extent& extent) {
+  return footprint_of(model, make_schedule(model), extent, Numbers::Float);
+}
+
+struct Engine::State {
+  struct Prepared {
+    std::unique_ptr<Solver> solver;
+    bool bound = false;
+  };
+
+  State(std::shared_ptr<KernelSource> source, const Extent& size, EngineOptions options)
+      : extent(size),
+        kernels(std::move(source)),
+        budget{options.memory_limit > 0 ? options.memory_limit : default_memory_limit()},
+        workers(options.parallel_for ? std::move(options.parallel_for) : thread_pool()) {}
+
+  KernelSet fetch_kernels(Numbers numbers) {
+    const std::vector<Record> programs = cell_programs(*model, *schedule, numbers);
+    KernelSet set{.sweeps = std::vector<std::array<SweepKernel, sweep_passes>>(programs.size())};
+    workers.run(sweep_passes + 1, [&](std::size_t pass) {
+      if (pass == sweep_passes) {
+        if (!schedule->links.empty()) set.links = kernels->link_kernels(numbers);
+        return;
+      }
+      std::vector<SweepKernel> found = kernels->sweep_kernels(programs, static_cast<SweepPass>(pass), numbers);
+      for (std::size_t group = 0; group < found.size(); group++) set.sweeps[group][pass] = std::move(found[group]);
+    });
+    return set;
+  }
+
+  Solver& solver_for(Numbers numbers, double& compile_ms) {
+    auto& [solver, bound] = solvers[static_cast<int>(numbers)];
+    if (!solver) {
+      const Footprint footprint = footprint_of(*model, *schedule, extent, numbers);
+      require_memory(*model, footprint, numbers, budget.limit);
+      // Both number types stay allocated only while that leaves plenty.
+      if (budget.used > budget.limit / 16) solvers[1 - static_cast<int>(numbers)] = {};
+      solver = std::make_unique<Solver>(*model, *schedule, extent, numbers, budget, workers);
+    }
+    if (!bound) {
+      const Stopwatch stopwatch;
+      solver->bind(*model, *schedule, fetch_kernels(numbers));
+      compile_ms += stopwatch.ms();
+      bound = true;
+    }
+    return *solver;
+  }
+
+  [[nodiscard]] const Solver& finished() const {
+    if (!last) throw Error("there is no result: inference has not run, or did not finish");
+    return *solvers[static_cast<int>(*last)].solver;
+  }
+
+  Extent extent;
+  std::shared_ptr<KernelSource> kernels;
+  MemoryBudget budget;
+  Workers workers;
+  std::shared_ptr<const Model> model;
+  std::unique_ptr<Schedule> schedule;
+  std::vector<Grid> grids;
+  Evidence evidence;
+  bool float_is_enough = true;
+  double wide_edge_count = 0;
+  std::array<Prepared, 2> solvers;
+  std::optional<Numbers> last;
+};
+
+Engine::Engine(std::shared_ptr<const Model> model, const Extent& extent, std::shared_ptr<KernelSource> kernels,
+               EngineOptions options)
+    : state_(std::make_unique<State>(std::move(kernels), extent, std::move(options))) {
+  set_model(std::move(model));
+}
+
+Engine::Engine(Engine&&) noexcept = default;
+Engine& Engine::operator=(Engine&&) noexcept = default;
+Engine::~Engine() = default;
+
+const Model& Engine::model() const { return *state_->model; }
+const Extent& Engine::extent() const { return state_->extent; }
+const Grid& Engine::grid(int plane) const { return state_->grids.at(plane); }
+
+void Engine::set_model(std::shared_ptr<const Model> model) {
+  State& state = *state_;
+  auto schedule = std::make_unique<Schedule>(make_schedule(*model));
+  require_memory(*model, footprint_of(*model, *schedule, state.extent, Numbers::Float), Numbers::Float,
+                 state.budget.limit);
+  std::vector<Grid> grids;
+  grids.reserve(model->planes.size());
+  for (const Plane& plane : model->planes) grids.push_back(grid_of(plane, state.extent));
+
+  const bool keep_messages = state.schedule && grids == state.grids && same_edges(*schedule, *state.schedule);
+  for (State::Prepared& prepared : state.solvers) {
+    prepared.bound = false;
+    if (!keep_messages) prepared.solver.reset();
+  }
+  state.evidence.resize(grids.size());
+  for (std::size_t plane = 0; plane < std::min(grids.size(), state.grids.size()); plane++)
+    if (grids[plane] != state.grids[plane]) state.evidence[plane] = {};
+  state.last.reset();
+  state.grids = std::move(grids);
+  state.float_is_enough = fits_float(*model);
+  state.wide_edge_count = wide_edges(*model, *schedule, state.extent);
+  state.schedule = std::move(schedule);
+  state.model = std::move(model);
+}
+
+void Engine::set_evidence(int plane, std::span<const float> log_ratios) {
+  if (!log_ratios.empty() && std::ssize(log_ratios) != grid(plane).count())
+    throw Error(fmt::format("evidence for {} has {} values where its grid has {} points",
+                            model().grammar->symbols[model().planes[plane].symbol].name, log_ratios.size(),
+                            grid(plane).count()));
+  state_->evidence.at(plane) = log_ratios;
+}
+
+std::span<const float> Engine::evidence(int plane) const { return state_->evidence.at(plane); }
+
+Summary Engine::infer(const InferOptions& options) {
+  State& state = *state_;
+  const Stopwatch stopwatch;
+  const double threshold = options.true_edge_odds.value_or(true_edge_odds(options.tolerance, state.wide_edge_count));
+  const bool was_wide = std::exchange(state.last, std::nullopt) == Numbers::Wide;
+  double compile_ms = 0;
+  std::optional<Summary> summary;
+  if (state.float_is_enough && !options.wide_numbers && !(options.warm_start && was_wide))
+    summary = state.solver_for(Numbers::Float, compile_ms).run(state.evidence, options, threshold);
+  state.last = summary ? std::optional(Numbers::Float) : std::nullopt;
+  if (!summary) {
+    summary = state.solver_for(Numbers::Wide, compile_ms).run(state.evidence, options, threshold);
+    state.last = Numbers::Wide;
+  }
+  summary->compile_ms = compile_ms;
+  summary->inference_ms = stopwatch.ms() - compile_ms;
+  return *summary;
+}
+
+std::span<const float> Engine::marginal(int plane) const { return state_->finished().marginal(plane); }
+
+std::optional<Brick> Engine::likeliest_parent(const Brick& brick) const {
+  return state_->finished().likeliest_parent(brick);
+}
+
+}  // namespace sg

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "runtime/inference/record.h"
+
+namespace sg {
+
+/// Generated code. Its argument is one of the tasks of cell_records.h or link_records.h.
+using Kernel = void (*)(const Word* task);
+
+/// Backward also measures the beliefs. Readout goes forwards, and leaves beliefs, parents and the Bethe terms.
+enum class SweepPass { Forward, Backward, Readout };
+constexpr int sweep_passes = 3;
+
+enum class LinkPass { Offer, Convolve, Choose, Compound, TrueUp, TrueDown, Scatter, Settle };
+constexpr int link_passes = 8;
+
+struct SweepKernel {
+  std::shared_ptr<const RecordShape> shape;
+  Kernel run = nullptr;
+};
+
+/// Where an engine gets its code: the JIT, or a grammar compiled ahead of time. Safe to call from several threads.
+class KernelSource {
+ public:
+  virtual ~KernelSource() = default;
+
+  /// For each of a grammar's cell programs, a kernel whose shape it matches.
+  virtual std::vector<SweepKernel> sweep_kernels(std::span<const Record> programs, SweepPass pass, Numbers numbers) = 0;
+
+  /// Indexed by LinkPass.
+  virtual std::vector<Kernel> link_kernels(Numbers numbers) = 0;
+};
+
+}  // namespace sg

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <vector>
+
+#include "runtime/grammar/model.h"
+
+namespace sg {
+
+/// How a model is run: which slots are swept edge by edge, which are convolved, and in what order.
+/// It does not depend on the image's size, and it points into its model.
+struct Schedule {
+  /// One edge of a narrow slot, for every brick of the parent plane.
+  struct Edge {
+    enum class Kind { Ahead, Behind, Local };
+    int parent = 0;
+    int child = 0;
+    Offset offset{};
+    double weight = 0;
+    bool elastic = false;
+    int vector = 0;  ///< Its place in the cell.
+    [[nodiscard]] Kind kind() const;
+  };
+
+  /// A narrow slot, a wide one, or several rules of one narrow child each, which together behave as one slot.
+  struct Choice {
+    std::vector<int> edges;
+    int link = -1;
+    double absent = 0;
+    bool certain = false;
+    bool elastic = false;
+  };
+
+  struct Alternative {
+    double probability = 0;
+    std::vector<Choice> choices;
+  };
+
+  /// A plane's bricks make all their choices, and those of one alternative if there are any.
+  struct Node {
+    std::vector<Choice> choices;
+    std::vector<Alternative> alternatives;
+    std::vector<int> edges_in;   ///< Ahead, behind, local: as the read-out numbers them.
+    std::vector<int> edges_out;  ///< In the order in which a kernel reads them.
+    std::vector<int> links_out;
+    std::vector<int> stages_in;
+    int group = 0;
+    int kept_below = -1;  ///< Its place in the cell, if local parents need its odds from below.
+    bool lifted = false;
+
+    [[nodiscard]] bool terminal() const { return edges_out.empty() && links_out.empty(); }
+    /// Whether wide slots above it need odds that only a sweep can give.
+    [[nodiscard]] bool has_outflow() const { return !stages_in.empty() && !(terminal() && edges_in.empty()); }
+  };
+
+  /// Planes that narrow slots join. They share a grid and are swept together.
+  struct Group {
+    std::vector<int> planes;  ///< Local parents first.
+    std::vector<int> edges;   ///< In the cell's order: ahead, behind, local.
+    int ahead = 0;
+    int behind = 0;
+    int cell_vectors = 0;
+    Offset reach{};
+    [[nodiscard]] bool tiled() const { return ahead + behind > 0; }
+  };
+
+  /// A wide slot of one plane.
+  struct Link {
+    int parent = 0;
+    const Slot* slot = nullptr;
+  };
+
+  /// Wide slots that are updated together: one child of one symbol's rules.
+  struct Stage {
+    std::vector<int> links;
+    std::vector<int> child_layers;
+  };
+
+  /// The groups of symbols that narrow slots join, and the stages below them.
+  struct Layer {
+    std::vector<int> groups;
+    std::vector<int> stages;
+  };
+
+  std::vector<Edge> edges;
+  std::vector<Node> nodes;  ///< One for each plane.
+  std::vector<Group> groups;
+  std::vector<Link> links;
+  std::vector<Stage> stages;
+  std::vector<Layer> layers;  ///< Parents first, as far as cycles allow.
+};
+
+Schedule make_schedule(const Model& model);
+
+/// Whether the messages of one schedule mean the same in the other.
+bool same_edges(const Schedule& a, const Schedule& b);
+
+}  // namespace sg
