@@ -1,1 +1,1 @@
-sg_folder_library(sg_scenes PUBLIC sg_grammar)
+sg_folder_library(sg_scenes PUBLIC sg_inference)
