@@ -1,6 +1,4 @@
 add_subdirectory(unit)
 add_subdirectory(oracle)
 add_subdirectory(golden/diagnostics)
-if(TARGET sgc_codegen)
-  add_subdirectory(differential)
-endif()
+add_subdirectory(differential)

@@ -10,7 +10,7 @@ namespace sg::oracle {
 namespace {
 
 constexpr int undamped_sweeps = 60;
-constexpr int max_sweeps = 400;
+constexpr int max_sweeps = 250;
 constexpr double settled = 1e-9;  ///< The largest relative change of any message.
 
 /// Combines `start` with all the terms, and replaces each term by the same without it.
