@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/grammar/stencil_moments.h"
+#include "runtime/grammar/pose.h"
 #include "runtime/scenes/neighbourhoods.h"
 
 namespace sg {
@@ -12,7 +12,7 @@ namespace {
 using Pose = Cluster::Pose;
 
 constexpr double one_object = 1.5;     ///< An expected number of bricks below this rounds to one.
-constexpr double nearby_sizes = 2.01;   ///< The greatest ratio of scales within one object.
+constexpr double nearby_sizes = 2.01;  ///< The greatest ratio of scales within one object.
 constexpr double negligible = 1e-3;    ///< Of the peak's probability.
 constexpr double bridging = 0.02;      ///< Of the peak's probability: a pose that carries the object further out.
 constexpr double leading_share = 0.1;  ///< Of the peak's probability.
@@ -74,13 +74,6 @@ class Gatherer {
     return peaks;
   }
 
-  [[nodiscard]] bool is_step(int plane, const Offset& offset) const {
-    return offset != Offset{} && std::ranges::any_of(neighbourhoods_[plane].steps, [&](const Stencil* step) {
-             return find_tap(*step, offset) != nullptr ||
-                    find_tap(*step, {-offset[0], -offset[1], -offset[2]}) != nullptr;
-           });
-  }
-
   /// Adds one plane's free poses within a radius of the peak to nearby_.
   void look_in(int plane, const Pose& peak, const Offset& peak_at, double radius) {
     const Grid& grid = grids_[plane];
@@ -104,7 +97,8 @@ class Gatherer {
           const Vector3 between{position[0] - centre[0], position[1] - centre[1], position[2] - centre[2]};
           const double distance = std::sqrt(dot(between, between));
           const Offset offset{x - peak_at[0], y - peak_at[1], z - peak_at[2]};
-          const bool along = grid.step == peak_step && (is_step(peak.brick.plane, offset) || is_step(plane, offset));
+          const bool along = grid.step == peak_step && (neighbourhoods_[peak.brick.plane].steps.contains(offset) ||
+                                                        neighbourhoods_[plane].steps.contains(offset));
           if (distance <= radius && !along && !result_.owners.contains(brick))
             nearby_.push_back({{brick, probability}, position, distance});
         }

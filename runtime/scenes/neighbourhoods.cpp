@@ -27,7 +27,8 @@ struct Facts {
   bool linked = false;
   int parent_symbol = -1;
   bool several_parent_symbols = false;
-  std::vector<const Stencil*> steps;
+  bool recursive = false;
+  Steps steps;
 };
 
 class Survey {
@@ -65,7 +66,8 @@ class Survey {
       parent.spread = std::max(parent.spread, spread);
       if (groups_[symbol_of(*model_, slot)] == groups_[symbol] && !patch.stencil->anywhere) {
         parent.spacing = std::min(parent.spacing, moments.distance * step_of(patch));
-        if (std::ranges::count(parent.steps, patch.stencil.get()) == 0) parent.steps.push_back(patch.stencil.get());
+        parent.recursive = true;
+        parent.steps.add(*patch.stencil);
       }
       for (const Patch::Target& target : patch.targets) {
         Facts& child = facts_[target.plane];
@@ -144,7 +146,7 @@ double size_of(const Model& model, int plane) {
 
 Neighbourhood neighbourhood(const Facts& facts, double step, double size) {
   if (facts.spacing < 2 * touching * step)
-    return {.reach = facts.steps.empty() ? 0 : touching * step, .crowded = true, .steps = facts.steps};
+    return {.reach = facts.recursive ? touching * step : 0, .crowded = true, .steps = facts.steps};
   // Nothing suggests that such a brick is more than a pixel, which a neighbour's other part may touch.
   const bool rigid = size == 0 && facts.spread == 0;
   if (rigid && (!facts.linked || facts.several_parent_symbols)) return {.crowded = true};
@@ -155,6 +157,18 @@ Neighbourhood neighbourhood(const Facts& facts, double step, double size) {
 }
 
 }  // namespace
+
+void Steps::add(const Stencil& stencil) {
+  for (int cell = 0; cell < 27; cell++) {
+    const Offset offset{(cell % 3) - 1, (cell / 3 % 3) - 1, (cell / 9) - 1};
+    if (offset != Offset{} && find_tap(stencil, offset) != nullptr) cells_.set(cell).set(26 - cell);
+  }
+}
+
+bool Steps::contains(const Offset& offset) const {
+  const auto [x, y, z] = offset;
+  return std::max({std::abs(x), std::abs(y), std::abs(z)}) <= 1 && cells_[13 + x + (3 * y) + (9 * z)];
+}
 
 std::vector<Neighbourhood> neighbourhoods_of(const Model& model) {
   const Survey survey(model);

@@ -32,7 +32,8 @@ std::vector<int> reached(const std::string& parent, const std::string& child, co
   return result;
 }
 
-std::vector<Offset> offsets(const std::string& parent, const std::string& child, const std::string& place, int index = 0) {
+std::vector<Offset> offsets(const std::string& parent, const std::string& child, const std::string& place,
+                            int index = 0) {
   const auto model = model_of("symbol A: " + parent + "; symbol B: " + child + "; A -> <B at " + place + ">;");
   std::vector<Offset> result;
   for (const sg::Slot& slot : model->planes[index].shared)
@@ -54,7 +55,8 @@ std::string errors(const std::string& text) {
 
 TEST_CASE("a scale runs up to the first size that reaches its end") {
   CHECK(model_of("symbol A: (s: scale(48..128, per_octave = 4));")->planes.size() == 7);
-  CHECK(model_of("symbol A: (s: scale(8..32, per_octave = 1));")->symbols[0].values[0] == std::vector<double>{8, 16, 32});
+  CHECK(model_of("symbol A: (s: scale(8..32, per_octave = 1));")->symbols[0].values[0] ==
+        std::vector<double>{8, 16, 32});
 }
 
 TEST_CASE("a whole number moves a scale by sizes, and anything else is pixels") {
@@ -92,14 +94,16 @@ TEST_CASE("what leaves an attribute's range is absent, unless it is clamped") {
   CHECK(values(k, k, "clamp(k + normal(0, 0.4))", 0)[1] == Approx(1 - side));
   CHECK(values(k, k, "any", 0)[4] == 0.25);
   CHECK(values(k, k, "choice(1: 0, 2: 1)", 0).size() == 2);
-  CHECK(model_of("symbol A, B: (k: 1..4); A -> <B(k = k + uniform(-1..0)) keep 0.5>;")->planes[0].shared[0].absent == 0.75);
+  CHECK(model_of("symbol A, B: (k: 1..4); A -> <B(k = k + uniform(-1..0)) keep 0.5>;")->planes[0].shared[0].absent ==
+        0.75);
 }
 
 TEST_CASE("directions") {
   CHECK(values("d: direction(26)", "d: direction(26)", "near(d, 46deg)", 13).size() == 5);
   CHECK(reached("d: direction(6)", "d: direction(26)", "d", 0) == std::vector{13});
   std::set<Offset> neighbours;
-  for (int d = 0; d < 26; d++) neighbours.insert(offsets("(x, y, z, d: direction(26))", "(x, y, z)", "(1, 0, 0)", d)[0]);
+  for (int d = 0; d < 26; d++)
+    neighbours.insert(offsets("(x, y, z, d: direction(26))", "(x, y, z)", "(1, 0, 0)", d)[0]);
   CHECK(neighbours.size() == 26);
 }
 
@@ -107,7 +111,8 @@ TEST_CASE("a place is in the parent's frame and on the child's grid") {
   CHECK(offsets("(x, y, t: angle(8))", "(x, y)", "(1, 1)", 1) == std::vector<Offset>{{0, 1, 0}});
   CHECK(offsets("(x, y, t: angle(12))", "(x, y)", "(1, 0)", 8) == std::vector<Offset>{{-1, -1, 0}});
   CHECK(offsets("(x, y, m: mirror)", "(x, y)", "(2, 1)", 1) == std::vector<Offset>{{-2, 1, 0}});
-  CHECK(offsets("(x, y, s: scale(10..20, per_octave = 1))", "(x, y) step 4", "(0.5, -1)", 1) == std::vector<Offset>{{3, -5, 0}});
+  CHECK(offsets("(x, y, s: scale(10..20, per_octave = 1))", "(x, y) step 4", "(0.5, -1)", 1) ==
+        std::vector<Offset>{{3, -5, 0}});
   CHECK(offsets("(x)", "(x)", "choice((0.9): 0.5, (1.1): 0.5)") == std::vector<Offset>{{1, 0, 0}});
   CHECK(offsets("(x)", "(x)", "normal((0.5), 0.5)").size() == 4);
   CHECK(offsets("(x)", "(x)", "uniform(1.6..1.8)") == std::vector<Offset>{{2, 0, 0}});
