@@ -3,8 +3,8 @@ find_package(nlohmann_json REQUIRED)
 find_library(ZIP_LIBRARY zip REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
-sg_folder_library(sg_io PUBLIC sg_grammar
-                  PRIVATE sg_data_models PNG::PNG nlohmann_json::nlohmann_json ${ZIP_LIBRARY} ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
+sg_folder_library(sg_io PUBLIC sg_data_models sg_scenes
+                  PRIVATE PNG::PNG nlohmann_json::nlohmann_json ${ZIP_LIBRARY} ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
 file(GLOB pictures CONFIGURE_DEPENDS pictures/*.cpp)
 target_sources(sg_io PRIVATE ${pictures})
 target_compile_options(sg_io PRIVATE -ftree-vectorize)

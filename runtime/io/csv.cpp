@@ -43,7 +43,7 @@ Table split(std::string_view text, char separator) {
     row.cells.clear();
   };
   csv_parser parser{};
-  csv_init(&parser, CSV_STRICT_FINI);
+  csv_init(&parser, 0);
   const std::unique_ptr<csv_parser, void (*)(csv_parser*)> owner(&parser, csv_free);
   csv_set_delim(&parser, separator);
   while (!text.empty()) {
@@ -53,9 +53,11 @@ Table split(std::string_view text, char separator) {
     text.remove_prefix(end + 1);
     if (!text.empty()) progress.row.line++;
   }
-  csv_fini(&parser, on_cell, on_row, &progress);
-  if (csv_error(&parser) != 0 && !progress.table.rows.empty())
-    throw Error(fmt::format("a quote after line {} is never closed", progress.table.rows.back().line));
+  csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);  // Only now, so that a stray quote within a cell is text.
+  const std::vector<Table::Row>& rows = progress.table.rows;
+  if (csv_fini(&parser, on_cell, on_row, &progress) != 0)
+    throw Error(
+        fmt::format("a quote that opens near line {} is never closed", rows.empty() ? 1 : rows.back().line + 1));
   return std::move(progress.table);
 }
 

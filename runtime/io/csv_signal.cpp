@@ -87,7 +87,12 @@ std::size_t first_sample(Rows rows, std::size_t column) {
   };
   std::size_t after_words = first;
   while (after_words > 0 && is_missing(cell_of(rows[after_words - 1], column))) after_words--;
-  if (after_words > 0) return after_words;  // Every row under a heading is a sample.
+  if (after_words > 0) {
+    // Every row under a heading is a sample. Digits without a letter are no heading, but a mistyped sample.
+    const std::string_view heading = cell_of(rows[after_words - 1], column);
+    const bool mistyped = heading.find_first_not_of("0123456789.,+- ") == std::string_view::npos;
+    return mistyped ? after_words - 1 : after_words;
+  }
   while (first > 0 && is_gap(rows[first - 1])) first--;
   return first;
 }
@@ -165,7 +170,11 @@ std::vector<float> read_signal(const std::filesystem::path& path, const SignalOp
     for (const Table::Row& row : rows) {
       const std::string_view cell = cell_of(row, column);
       const std::optional<float> value = is_missing(cell) ? NAN : parse_number(cell, decimal);
-      if (!value) throw Error(fmt::format("line {}: '{:.40}' is not a number", row.line, cell));
+      if (!value) {
+        const bool perhaps_heading = row.cells.size() > 1 && std::ranges::none_of(row.cells, is_number);
+        throw Error(fmt::format("line {}: '{:.40}' is not a number{}", row.line, cell,
+                                perhaps_heading ? "; if it is the heading, give it to --column" : ""));
+      }
       samples.push_back(*value);
     }
     return samples;

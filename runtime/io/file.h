@@ -43,6 +43,8 @@ auto with_file_named(std::string_view verb, const std::filesystem::path& path, c
     return work();
   } catch (const FileError&) {
     throw;
+  } catch (const Cancelled&) {
+    throw;
   } catch (const Error& error) {
     throw FileError(verb, path, error.what());
   }

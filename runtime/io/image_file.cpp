@@ -124,14 +124,15 @@ void write_image(const fs::path& path, const ImageView& image, int axes) {
   write_npy(path, {.shape = shape, .pieces = {image.values}});
 }
 
-std::vector<fs::path> list_images(const fs::path& folder) {
+std::vector<fs::path> list_images(const fs::path& folder, int axes) {
   std::error_code error;
   std::vector<fs::path> images;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const fs::path& path = entry.path();
     std::error_code broken_link;
     if (path.filename().string().starts_with('.') || entry.is_directory(broken_link)) continue;
-    if (has_extension(path, image_extensions) || has_extension(path, table_extensions)) images.push_back(path);
+    if (has_extension(path, image_extensions) || (axes < 2 && has_extension(path, table_extensions)))
+      images.push_back(path);
   }
   if (error) throw FileError("read", folder, error.message());
   std::ranges::sort(images);

@@ -27,6 +27,7 @@ Image read_image(const std::filesystem::path& path, const ImageOptions& options 
 void write_image(const std::filesystem::path& path, const ImageView& image, int axes);
 
 /// The images directly in a folder, by their extensions and in the order of their names, without hidden files.
-std::vector<std::filesystem::path> list_images(const std::filesystem::path& folder);
+/// Tables count only as signals, so not for two axes or more.
+std::vector<std::filesystem::path> list_images(const std::filesystem::path& folder, int axes);
 
 }  // namespace sg

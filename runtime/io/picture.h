@@ -13,7 +13,7 @@ struct Picture {
   int width = 0;
   int height = 0;
   std::vector<std::uint8_t> pixels;  ///< [y, x].
-  std::vector<Rgb> palette;       ///< Empty: the pixels are greys.
+  std::vector<Rgb> palette;          ///< Empty: the pixels are greys.
 
   Picture() = default;
   Picture(int columns, int rows, std::uint8_t fill = 0)

@@ -1,0 +1,71 @@
+#include "runtime/io/evidence.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "runtime/data_models/pixel_model.h"
+
+namespace sg {
+namespace {
+
+void add_to(std::span<float> sum, std::span<const float> more, const Symbol& symbol) {
+  for (std::size_t i = 0; i < sum.size(); i++) {
+    if (std::isnan(more[i])) continue;
+    if (std::isinf(more[i]) && sum[i] == -more[i])
+      throw ImpossibleEvidence(fmt::format("the evidence forces a brick of {} both on and off", symbol.name));
+    const double total = (std::isnan(sum[i]) ? 0.0 : sum[i]) + more[i];
+    sum[i] = std::isinf(total) ? static_cast<float>(total) : finite_ratio(total);
+  }
+}
+
+}  // namespace
+
+Evidence::Evidence(const Model& model, const ImageLayout& layout)
+    : model_(model), layout_(layout), planes_(model.planes.size()), positions_(model.symbols.size()) {}
+
+bool Evidence::add(int plane, std::span<float> log_ratios) {
+  const bool first = planes_[plane].empty();
+  if (first) {
+    planes_[plane] = log_ratios;
+  } else {
+    add_to(planes_[plane], log_ratios, model_.grammar->symbols[model_.planes[plane].symbol]);
+  }
+  return first;
+}
+
+void Evidence::add_file(int symbol, const std::filesystem::path& path) {
+  SymbolEvidence read = read_evidence(path, model_, symbol, layout_);
+  for (SymbolEvidence::Planes& array : read.arrays) {
+    const std::size_t count = array.values.size() / array.planes.size();
+    bool taken = false;
+    for (std::size_t i = 0; i < array.planes.size(); i++)
+      taken |= add(array.planes[i], std::span(array.values).subspan(i * count, count));
+    if (taken) buffers_.push_back(std::move(array.values));
+  }
+  if (!read.positions) return;
+  SymbolEvidence::Positions& positions = positions_[symbol];
+  const Symbol& declared = model_.grammar->symbols[symbol];
+  if (positions.values.empty()) {
+    positions = std::move(*read.positions);
+  } else if (positions.step == read.positions->step) {
+    add_to(positions.values, read.positions->values, declared);
+  } else {
+    throw Error(fmt::format("two arrays about the positions of {} must have one shape", declared.name));
+  }
+}
+
+void Evidence::add_image(const Observer& observer, const ImageView& image, const ParallelFor& parallel_for) {
+  FeatureCache features(image);
+  const std::size_t first = buffers_.size();
+  buffers_.resize(first + planes_.size());
+  parallel_for(planes_.size(), [&](std::size_t index) {
+    const auto plane = static_cast<int>(index);
+    if (!observer.observes(plane)) return;
+    std::vector<float> log_ratios(grid_of(model_.planes[plane], layout_.extent()).count());
+    observer.score(features, plane, log_ratios);
+    if (add(plane, log_ratios)) buffers_[first + index] = std::move(log_ratios);
+  });
+}
+
+}  // namespace sg

@@ -1,0 +1,1 @@
+sg_folder_tests(sg_data_model_tests sg_data_models sgc_check)
