@@ -1,0 +1,160 @@
+// The only user of CLI11, which is slow to compile.
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+
+#include "compiler/sgc/option_values.h"
+#include "grammar-dsl/suggest.h"
+
+namespace sgc {
+namespace {
+
+using Text = const std::string&;
+using Take = std::function<void(Text)>;
+
+CLI::Option* add(CLI::App& command, Text name, Text form, Text help, const Take& take) {
+  const auto take_each = [take](const CLI::results_t& values) {
+    std::ranges::for_each(values, take);
+    return true;
+  };
+  return command.add_option(name, CLI::callback_t(take_each), help)->type_name(form);
+}
+
+CLI::Option* add_repeated(CLI::App& command, Text name, Text form, Text help, const Take& take) {
+  return add(command, name, form, help + "; may be repeated", take)->take_all();
+}
+
+void add_choice(CLI::App& command, Text name, const std::vector<std::string>& choices, Text help, const Take& take) {
+  add(command, name, CLI::detail::join(choices, "|"), help, [=](Text text) {
+    if (std::ranges::count(choices, text) == 0)
+      throw UsageError(name + " takes " + CLI::detail::join(choices, "|") + ", not '" + text + "'");
+    take(text);
+  });
+}
+
+Take into(std::string& value) {
+  return [&value](Text text) { value = text; };
+}
+
+Take onto(std::vector<std::string>& values) {
+  return [&values](Text text) { values.push_back(text); };
+}
+
+CLI::Option* add_output(CLI::App& command, Text form, Text help, std::string& output) {
+  return add(command, "-o,--output", form, help, [&output](Text text) {
+    if (text.empty()) throw UsageError("--output is empty");
+    output = text;
+  });
+}
+
+void add_common(CLI::App& command, CommonOptions& options, Text size_help) {
+  add(command, "GRAMMAR", "", "A .sg file, or a standard name such as std.curves", into(options.grammar))->required();
+  add(command, "--size", "W[xH[xD]]", size_help, [&](Text text) { options.size = parse_size(text); });
+  add(command, "--spacing", "X[,Y[,Z]]", "The size of a sample in the grammar's units (default 1)",
+      [&](Text text) { options.spacing = parse_spacing(text); });
+  add_repeated(command, "--set", "NAME=NUMBER", "Override a const or a param", [&](Text text) {
+    const auto [name, value] = parse_setting(text);
+    options.settings[name] = value;
+  });
+}
+
+void add_input(CLI::App& command, InputOptions& options) {
+  add_repeated(command, "--evidence", "SYMBOL=FILE", "Log likelihood ratios, as .npy or .npz",
+               [&](Text text) { options.evidence.push_back(parse_evidence(text)); });
+  add(command, "--column", "NAME|N", "The column of a CSV file that is the signal", into(options.signal.column));
+  add_choice(command, "--decimal", {"point", "comma"}, "The decimal mark of a CSV file, where it is ambiguous",
+             [&](Text text) { options.signal.decimal = text == "comma" ? ',' : '.'; });
+}
+
+void describe(CLI::App& command, CheckOptions& options) {
+  add_common(command, options.common, "The image size to estimate for");
+  add_choice(command, "--dump", {"syntax", "grammar", "model", "schedule", "ir", "llvm", "asm"},
+             "Print a stage of the compiler", into(options.dump));
+}
+
+void describe(CLI::App& command, InferOptions& options) {
+  add_common(command, options.common, "Stands in for an image; no data model runs");
+  add(command, "IMAGE", "...", "Pictures, .npy arrays, CSV signals, or folders of them", onto(options.input.images))
+      ->expected(-1)
+      ->allow_extra_args();
+  add_output(command, "DIR", "The folder for the results", options.output)->required();
+  add_input(command, options.input);
+  add_repeated(command, "--given", "POSE", "Take 'EYE(15, 29, s = 80)' as on, or '!INK(3, 4)' as off",
+               onto(options.givens));
+  add_repeated(command, "--ask", "POSE", "Print the probability of at least one 'NOSE(18..22, 30..34)'",
+               onto(options.questions));
+  add(command, "--tolerance", "T", "Stop when the residual falls below this",
+      [&](Text text) { options.tolerance = parse_fraction("--tolerance", text); });
+  add(command, "--max-sweeps", "N", "Stop after this many sweeps",
+      [&](Text text) { options.max_sweeps = parse_count("--max-sweeps", text, 1); });
+  add(command, "--min-probability", "P", "Leave less probable objects out of objects.json",
+      [&](Text text) { options.min_probability = parse_fraction("--min-probability", text); });
+  add(command, "--threads", "N", "Default: every core",
+      [&](Text text) { options.threads = parse_count("--threads", text, 0); });
+  add(command, "--memory", "SIZE", "Refuse work that needs more, such as 2G (default: most of the machine's)",
+      [&](Text text) { options.memory = parse_memory(text); });
+  add_choice(command, "--device", {"cpu", "cuda"}, "Where inference runs", into(options.device));
+}
+
+void describe(CLI::App& command, SampleOptions& options) {
+  add_common(command, options.common, "The size of each scene");
+  add_output(command, "DIR", "The folder for the scenes", options.output)->required();
+  add(command, "--seed", "N", "The same seed gives the same scenes (default 0)",
+      [&](Text text) { options.seed = parse_seed(text); });
+  add(command, "--count", "N", "How many scenes (default 1)",
+      [&](Text text) { options.count = parse_count("--count", text, 1); });
+}
+
+void describe(CLI::App& command, ExportOptions& options) {
+  add_common(command, options.common, "Stands in for an image (default: 8 along each axis)");
+  add(command, "IMAGE", "", "A small image, whose evidence joins the graph", onto(options.input.images));
+  add_output(command, "DIR|FILE.uai", "Default: standard output, without the table of variables", options.output);
+  add_input(command, options.input);
+}
+
+template <class Options>
+void add_command(CLI::App& app, Text name, Text help, Request& request) {
+  auto options = std::make_shared<Options>();
+  CLI::App& command = *app.add_subcommand(name, help);
+  describe(command, *options);
+  command.callback([options, &request] { request = *options; });
+}
+
+void require_command(const CLI::App& app, const std::vector<std::string>& arguments) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (arguments.empty()) throw UsageError("give a command: " + list_of(names));
+  const std::string& first = arguments[0];
+  if (!first.starts_with('-') && std::ranges::count(names, first) == 0)
+    throw UsageError("there is no command '" + first + "'; " + did_you_mean(first, names, "use " + list_of(names)));
+}
+
+}  // namespace
+
+Request parse_command_line(std::vector<std::string> arguments) {
+  CLI::App app("A compiler and runtime for probabilistic scene grammars.", "sgc");
+  app.set_version_flag("--version", "sgc " SG_VERSION);
+  app.require_subcommand(1);
+  app.get_formatter()->column_width(34);
+  Request request;
+  add_command<CheckOptions>(app, "check", "Report a grammar's errors, and what it costs to run", request);
+  add_command<InferOptions>(app, "infer", "Find the probability of every brick, and the objects", request);
+  add_command<SampleOptions>(app, "sample", "Draw scenes, with images and labels", request);
+  add_command<ExportOptions>(app, "export", "Write the explicit factor graph in the UAI format", request);
+
+  require_command(app, arguments);
+  std::ranges::reverse(arguments);  // As CLI11 wants them.
+  try {
+    app.parse(arguments);
+  } catch (const CLI::CallForHelp&) {
+    return Message{app.help()};
+  } catch (const CLI::CallForVersion&) {
+    return Message{app.version() + '\n'};
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+  return request;
+}
+
+}  // namespace sgc

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compiler/sgc/driver.h"
+#include "compiler/sgc/options.h"
+
+/// Each command has a file of its own. They return the exit status, or throw.
+namespace sgc {
+
+int run_command(const CheckOptions& options, const Console& console);
+int run_command(const InferOptions& options, const Console& console);
+int run_command(const SampleOptions& options, const Console& console);
+int run_command(const ExportOptions& options, const Console& console);
+
+}  // namespace sgc

@@ -1,0 +1,59 @@
+#include "compiler/sgc/loaded_grammar.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compiler/check/load.h"
+#include "runtime/io/file.h"
+#include "runtime/io/image_file.h"
+
+namespace sgc {
+namespace {
+
+std::string read_weights(const std::filesystem::path& path) {
+  constexpr std::int64_t max_bytes = 256 << 20;
+  std::string text = sg::read_bytes(path, max_bytes + 1);
+  if (std::ssize(text) > max_bytes) throw sg::FileError("read", path, "it is larger than " + bytes_text(max_bytes));
+  return text;
+}
+
+}  // namespace
+
+LoadedGrammar::LoadedGrammar(const CommonOptions& options)
+    : model(sg::resolve(load_grammar(options.grammar), options.settings)),
+      observer(model, sg::built_in_data_models(), read_weights),
+      axes(sg::position_axes(grammar())) {
+  const std::vector<double>& given = options.spacing;
+  if (given.size() > 1 && std::ssize(given) != axes)
+    throw UsageError(
+        fmt::format("--spacing has {} numbers, but the grammar's position axes number {}", given.size(), axes));
+  for (int axis = 0; axis < axes && !given.empty(); axis++) spacing[axis] = given[given.size() > 1 ? axis : 0];
+}
+
+sg::ImageLayout LoadedGrammar::layout_of(const std::vector<int>& size, const Console& console) const {
+  sg::ImageLayout layout{.spacing = spacing};
+  for (int axis = 0; axis < std::ssize(size); axis++) {
+    if (axis < axes) {
+      layout.size[axis] = size[axis];
+    } else if (size[axis] > 1) {
+      console.warn(fmt::format("the grammar has no {} axis, so --size ignores the {}", "xyz"[axis], size[axis]));
+    }
+  }
+  return layout;
+}
+
+std::string LoadedGrammar::size_text(const sg::ImageLayout& layout) const {
+  return axes == 0 ? "one scene" : fmt::to_string(fmt::join(std::span(layout.size).first(axes), "x"));
+}
+
+std::string LoadedGrammar::census(std::span<const sg::Object> objects) const {
+  std::vector<int> counts(grammar().symbols.size());
+  for (const sg::Object& object : objects) counts[object.symbol]++;
+  std::vector<std::string> parts;
+  for (std::size_t symbol = 0; symbol < counts.size(); symbol++)
+    if (counts[symbol] > 0) parts.push_back(fmt::format("{} {}", counts[symbol], grammar().symbols[symbol].name));
+  return parts.empty() ? "no objects" : fmt::to_string(fmt::join(parts, ", "));
+}
+
+}  // namespace sgc

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "runtime/io/csv_signal.h"
+
+namespace sgc {
+
+/// A command line that makes no sense, whatever the files hold.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// What every command takes.
+struct CommonOptions {
+  std::string grammar;
+  std::map<std::string, double> settings;
+  std::vector<int> size;        ///< In samples: width, height, depth. Empty if not given.
+  std::vector<double> spacing;  ///< One for all axes, or one for each.
+};
+
+struct InputOptions {
+  struct EvidenceFile {
+    std::string symbol;
+    std::filesystem::path path;  ///< A file, or a folder with one for each image's stem.
+  };
+  std::vector<std::string> images;
+  std::vector<EvidenceFile> evidence;
+  sg::SignalOptions signal;
+};
+
+struct CheckOptions {
+  CommonOptions common;
+  std::string dump;
+};
+
+struct InferOptions {
+  CommonOptions common;
+  InputOptions input;
+  std::string output;
+  std::vector<std::string> givens;
+  std::vector<std::string> questions;
+  std::optional<double> tolerance;
+  std::optional<int> max_sweeps;
+  std::optional<double> min_probability;
+  int threads = 0;
+  double memory = 0;  ///< Bytes; 0 means most of the machine's.
+  std::string device = "cpu";
+};
+
+struct SampleOptions {
+  CommonOptions common;
+  std::string output;
+  std::uint64_t seed = 0;
+  int count = 1;
+};
+
+struct ExportOptions {
+  CommonOptions common;
+  InputOptions input;
+  std::string output;
+};
+
+/// The answer to --help or --version.
+struct Message {
+  std::string text;
+};
+
+using Request = std::variant<Message, CheckOptions, InferOptions, SampleOptions, ExportOptions>;
+
+/// Throws UsageError.
+Request parse_command_line(std::vector<std::string> arguments);
+
+}  // namespace sgc
