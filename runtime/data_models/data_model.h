@@ -37,10 +37,14 @@ class DataModel {
   [[nodiscard]] virtual const Painter* painter() const { return nullptr; }
 };
 
+struct Training;
+
 struct DataModelKind {
   std::vector<std::string> parameters;  ///< In the order that arguments without names take.
   /// Reports what is wrong to the arguments, and may then return anything.
   std::function<std::unique_ptr<DataModel>(Arguments&)> make;
+  /// Optional. Returns weights by symbol, leaving out a subject that needs none or lacks the right ground truth.
+  std::function<std::map<int, Weights>(Training&)> train;
 };
 
 /// The models that `observe` may name. A host adds its own to the built-in ones.

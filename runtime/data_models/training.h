@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string_view>
+
+#include "runtime/data_models/data_model.h"
+#include "runtime/data_models/dataset.h"
+#include "runtime/support/parallel.h"
+#include "runtime/support/ranks.h"
+
+namespace sg {
+
+struct TrainingOptions {
+  ParallelFor parallel_for = thread_pool();
+  std::shared_ptr<const Ranks> ranks = one_rank();
+  /// Called often, on the caller's thread, with words such as "filters: image 3 of 59". It may throw Cancelled.
+  std::function<void(std::string_view status)> progress = [](std::string_view) {};
+};
+
+/// The job of one kind's trainer: all the symbols that use the kind, so that they can share features. A trainer reads
+/// the examples one at a time, as often as it likes. Its result must not depend on the number of threads or ranks.
+struct Training {
+  struct Subject {
+    int symbol = 0;                 ///< It has masks, labels or both.
+    std::vector<Arguments> planes;  ///< Already checked. They have no weights.
+  };
+  const Model& model;
+  const Dataset& dataset;
+  const TrainingOptions& options;
+  std::vector<Subject> subjects;
+};
+
+/// Trains the data model of every symbol that has a trainer and the ground truth that it needs. Every rank must call
+/// it, and each gets all the weights, by symbol name. Throws GrammarError for a wrong argument, or Error.
+WeightsFile train_data_models(const Model& model, const DataModelRegistry& registry, const Dataset& dataset,
+                              const TrainingOptions& options = {});
+
+}  // namespace sg
