@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <optional>
 #include <span>
 
+#include "runtime/io/cell_numbers.h"
 #include "runtime/io/csv.h"
 #include "runtime/io/file.h"
 
@@ -19,40 +19,6 @@ using Rows = std::span<const Table::Row>;
 
 std::string_view cell_of(const Table::Row& row, std::size_t column) {
   return column < row.cells.size() ? std::string_view(row.cells[column]) : "";
-}
-
-bool is_missing(std::string_view cell) {
-  constexpr std::array<std::string_view, 6> words{"", "nan", "na", "n/a", "#n/a", "null"};
-  return cell.size() <= 4 && std::ranges::count(words, lower_case(cell)) > 0;
-}
-
-/// The number in a cell, with its digits perhaps grouped in threes.
-std::optional<float> parse_number(std::string_view cell, char decimal) {
-  std::string text(cell);
-  using Spelling = std::pair<std::string_view, std::string_view>;
-  for (const auto& [typeset, plain] : {Spelling{"\u2212", "-"}, Spelling{"\u00A0", " "}, Spelling{"\u202F", " "}})
-    for (std::size_t at = 0; (at = text.find(typeset, at)) != std::string::npos;)
-      text.replace(at, typeset.size(), plain);
-  text.erase(text.find_last_not_of(' ') + 1).erase(0, text.find_first_not_of(" +"));
-
-  const char* marks = decimal == '.' ? ", '" : ". '";
-  const std::size_t first_digit = text.starts_with('-') ? 1 : 0;
-  std::size_t end = std::min({text.find(decimal), text.find_first_of("eE"), text.size()});
-  for (; end > first_digit + 4 && std::string_view(marks).find(text[end - 4]) != std::string_view::npos; end -= 4) {
-    const bool leads = text.find_first_of(marks) == end - 4;
-    if (leads && (end - 4 - first_digit > 3 || text[first_digit] == '0')) return std::nullopt;
-    text.erase(end - 4, 1);
-  }
-  if (text.find_first_of(marks) != std::string::npos) return std::nullopt;
-  std::ranges::replace(text, decimal, '.');
-  double value = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || stop != text.data() + text.size()) return std::nullopt;
-  return static_cast<float>(value);
-}
-
-bool is_number(std::string_view cell) {
-  return !is_missing(cell) && (parse_number(cell, '.') || parse_number(cell, ','));
 }
 
 /// The columns that hold more numbers than words, and more than a stray few.
@@ -76,24 +42,23 @@ std::vector<std::size_t> number_columns(Rows rows) {
   return columns;
 }
 
-/// The first row of samples: the one after the last title or heading that comes before the column's first number.
-std::size_t first_sample(Rows rows, std::size_t column) {
-  const auto number = std::ranges::find_if(rows, is_number, [&](const auto& row) { return cell_of(row, column); });
+bool has_number(const Table::Row& row) { return std::ranges::any_of(row.cells, is_number); }
+
+/// Samples start below the last title, heading or unit that comes before the column's first number.
+std::size_t first_sample(Rows rows, std::size_t column, bool starts_with_heading = false) {
+  const std::size_t least = starts_with_heading ? 1 : 0;
+  const auto number = std::find_if(rows.begin() + std::ssize(rows.first(least)), rows.end(),
+                                   [&](const Table::Row& row) { return is_number(cell_of(row, column)); });
   if (number == rows.end()) throw Error(fmt::format("column {} holds no numbers", column + 1));
-  std::size_t first = number - rows.begin();
-  const auto is_gap = [&](const Table::Row& row) {
-    return is_missing(cell_of(row, column)) &&
-           (!cell_of(row, column).empty() || std::ranges::any_of(row.cells, is_number));
+  const auto is_sample = [&](const Table::Row& row) {
+    const std::string_view cell = cell_of(row, column);
+    return is_missing(cell) || is_spoilt_number(cell) || (has_number(row) && starts_with_heading);
   };
-  std::size_t after_words = first;
-  while (after_words > 0 && is_missing(cell_of(rows[after_words - 1], column))) after_words--;
-  if (after_words > 0) {
-    // Every row under a heading is a sample. Digits without a letter are no heading, but a mistyped sample.
-    const std::string_view heading = cell_of(rows[after_words - 1], column);
-    const bool mistyped = heading.find_first_not_of("0123456789.,+- ") == std::string_view::npos;
-    return mistyped ? after_words - 1 : after_words;
-  }
-  while (first > 0 && is_gap(rows[first - 1])) first--;
+  std::size_t first = number - rows.begin();
+  while (first > least && is_sample(rows[first - 1])) first--;
+  // With no heading above them, rows that hold neither this column nor a number are titles.
+  if (first == 0)
+    while (cell_of(rows[first], column).empty() && !has_number(rows[first])) first++;
   return first;
 }
 
@@ -119,22 +84,26 @@ Rows::iterator find_heading(Rows rows, const std::string& name, std::size_t& col
   });
 }
 
-/// Drops the rows above the heading if the column is chosen by name.
-std::size_t choose_column(Rows& rows, const std::string& name, char separator) {
-  std::size_t column = 0;
-  if (!name.empty()) {
-    const auto [stop, error] = std::from_chars(name.data(), name.data() + name.size(), column);
-    if (error == std::errc() && stop == name.data() + name.size() && column > 0) return column - 1;
-    if (const auto heading = find_heading(rows, name, column); heading != rows.end()) {
-      rows = {heading, rows.end()};
-      return column;
-    }
+struct Column {
+  std::size_t index = 0;
+  Rows rows;  ///< From its heading on, if it was chosen by that.
+  bool by_heading = false;
+};
+
+Column choose_column(Rows rows, const std::string& name, char separator) {
+  if (std::size_t index = 0; !name.empty()) {
+    const auto [stop, error] = std::from_chars(name.data(), name.data() + name.size(), index);
+    const auto reaches = [&](const Table::Row& row) { return index <= row.cells.size(); };
+    if (error == std::errc() && stop == name.data() + name.size() && index > 0 && std::ranges::any_of(rows, reaches))
+      return {index - 1, rows};
+    if (const auto heading = find_heading(rows, name, index); heading != rows.end())
+      return {index, {heading, rows.end()}, true};
   }
   const std::vector<std::size_t> columns = number_columns(rows);
   if (columns.empty()) throw Error("it has no column of numbers");
   if (!name.empty())
     throw Error(fmt::format("no column is named '{}'; the numbers are in {}", name, list_columns(rows, columns)));
-  if (columns.size() == 1) return columns[0];
+  if (columns.size() == 1) return {columns[0], rows};
   const bool perhaps_decimals = separator == ',' && columns == std::vector<std::size_t>{0, 1};
   throw Error(fmt::format("it has numbers in columns {}; choose one with --column{}", list_columns(rows, columns),
                           perhaps_decimals ? ", or use --decimal comma if the commas mark decimals" : ""));
@@ -162,16 +131,19 @@ char find_decimal(Rows rows, std::size_t column, char separator) {
 std::vector<float> read_signal(const std::filesystem::path& path, const SignalOptions& options) {
   return reading(path, [&] {
     const Table table = read_csv(path, options.decimal == ',');
-    Rows rows = table.rows;
-    const std::size_t column = choose_column(rows, options.column, table.separator);
-    rows = rows.subspan(first_sample(rows, column));
+    const Column chosen = choose_column(table.rows, options.column, table.separator);
+    const std::size_t column = chosen.index;
+    Rows rows = chosen.rows.subspan(first_sample(chosen.rows, column, chosen.by_heading));
+    while (rows.back().cells.size() <= column && !has_number(rows.back()))
+      rows = rows.first(rows.size() - 1);  // Footnotes.
     const char decimal = options.decimal != 0 ? options.decimal : find_decimal(rows, column, table.separator);
     std::vector<float> samples;
     for (const Table::Row& row : rows) {
       const std::string_view cell = cell_of(row, column);
       const std::optional<float> value = is_missing(cell) ? NAN : parse_number(cell, decimal);
       if (!value) {
-        const bool perhaps_heading = row.cells.size() > 1 && std::ranges::none_of(row.cells, is_number);
+        const bool perhaps_heading =
+            !chosen.by_heading && !has_number(row) && (row.cells.size() > 1 || samples.empty());
         throw Error(fmt::format("line {}: '{:.40}' is not a number{}", row.line, cell,
                                 perhaps_heading ? "; if it is the heading, give it to --column" : ""));
       }

@@ -52,8 +52,8 @@ std::vector<std::string> captions(const Grammar& grammar, std::span<const Object
 }
 
 void mark(Canvas& canvas, Point at, int symbol, int thickness) {
-  canvas.dot(at, marker_diameter * thickness + 2, Canvas::grey(0));
-  canvas.dot(at, marker_diameter * thickness, Canvas::colour(symbol));
+  canvas.dot(at, marker_diameter + 2 * thickness, Canvas::grey(0));
+  canvas.dot(at, marker_diameter + 2 * (thickness - 1), Canvas::colour(symbol));
 }
 
 Picture lanes(const Model& model, const ImageView& image, std::span<const Object> objects) {
@@ -126,7 +126,7 @@ Picture on_image(const Model& model, const ImageView& image, std::span<const Obj
   const auto width = static_cast<int>(std::ceil(layout.size[0] * zoom));
   const auto height = static_cast<int>(std::ceil(layout.size[1] * zoom));
   Canvas canvas = backdrop(image, width, height, captions(*model.grammar, objects));
-  const int thickness = 1 + std::max(width, height) / 1500;
+  const int thickness = 1 + std::max(width, height) / 2500;
   const auto place = [&](const Object& object, double side = 0) {
     const std::array<double, 2> box = object.box.value_or(std::array<double, 2>{});
     const auto along = [&](int axis) {

@@ -18,6 +18,8 @@ Floats samples(const std::string& text, const SignalOptions& options = {}) {
 TEST_CASE("a signal is the same however a spreadsheet saves it") {
   for (const std::string& text : {
            "1.5\n-2\n3000\n"s,
+           "\uFF11\uFF0E\uFF15\n-2\n3000\n"s,
+           "day,value\n-,V\nMon,1.5\nTue,-2\nWed,3000\nMeasured indoors\n"s,
            "\xEF\xBB\xBF"
            "1.5\r\n-2\r\n3e3"s,
            "value\r1.5\r\r-2\r+3000\r\r"s,
@@ -45,7 +47,8 @@ TEST_CASE("one of several columns is chosen by heading or by number") {
   CHECK(samples(text, {.column = "1"}) == Floats{0, 1});
   CHECK_REFUSED(samples(text), "columns 1 (time), 2 (Volts); choose one with --column");
   CHECK_REFUSED(samples(text, {.column = "amps"}), "no column is named 'amps'");
-  CHECK_REFUSED(samples(text, {.column = "3"}), "column 3 holds no numbers");
+  CHECK_REFUSED(samples(text, {.column = "3"}), "no column is named '3'");
+  CHECK(samples("town,2020\nA,5\n", {.column = "2020"}) == Floats{5});
 }
 
 TEST_CASE("missing samples keep their places") {
@@ -66,7 +69,9 @@ TEST_CASE("what could be read two ways is refused, and an option settles it") {
 
 TEST_CASE("a bad cell is reported with its line") {
   CHECK_REFUSED(samples("v\r\n1\r\n\r\noops\r\n2\r\n"), "line 4: 'oops' is not a number");
-  CHECK_REFUSED(samples("v\n1..5\n2\n3\n"), "line 2: '1..5' is not a number");
+  for (const std::string first : {"1..5", "#DIV/0!", "12 V", "ca. 1.5"})
+    CHECK_REFUSED(samples("v\n" + first + "\n2\n3\n"), "line 2: '");
+  CHECK_REFUSED(samples("t,v\n0,oops\n1,2\n", {.column = "v"}), "line 2: 'oops' is not a number");
   CHECK_REFUSED(samples("just,words\n"), "no column of numbers");
   CHECK_REFUSED(samples("1\n\"2\n3\n"), "never closed");
   CHECK_REFUSED(samples("PK\3\4\0\0"s), "not a text file");
