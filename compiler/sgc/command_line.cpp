@@ -77,6 +77,7 @@ void describe(CLI::App& command, InferOptions& options) {
   add_common(command, options.common, "Stands in for an image; no data model runs");
   add(command, "IMAGE", "...", "Pictures, .npy arrays, CSV signals, or folders of them", onto(options.input.images))
       ->expected(-1)
+      ->take_all()
       ->allow_extra_args();
   add_output(command, "DIR", "The folder for the results", options.output)->required();
   add_input(command, options.input);
