@@ -79,7 +79,8 @@ class Batch {
     if (!session_ || session_->extent() != layout.extent()) {
       session_.reset();
       session_.emplace(loaded_.model, layout.extent(), kernels_,
-                       sg::EngineOptions{threads_, static_cast<std::int64_t>(options_.memory)});
+                       sg::EngineOptions{threads_, static_cast<std::int64_t>(options_.memory),
+                                         options_.device == "cuda" ? sg::Device::Cuda : sg::Device::Cpu});
     }
     session_->set_givens(givens_);
   }
@@ -145,7 +146,6 @@ class Batch {
 }  // namespace
 
 int run_command(const InferOptions& options, const Console& console) {
-  if (options.device != "cpu") throw sg::Error("this build of sgc cannot run on a GPU; use --device cpu");
   return Batch(options, console).run();
 }
 

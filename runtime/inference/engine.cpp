@@ -45,7 +45,9 @@ struct Engine::State {
       : extent(size),
         kernels(std::move(source)),
         budget{options.memory_limit > 0 ? options.memory_limit : default_memory_limit()},
-        workers(options.parallel_for ? std::move(options.parallel_for) : thread_pool()) {}
+        workers(options.parallel_for ? std::move(options.parallel_for) : thread_pool()) {
+    if (options.device != Device::Cpu) throw Error("this build cannot run on a GPU; use --device cpu");
+  }
 
   KernelSet fetch_kernels(Numbers numbers) {
     const std::vector<Record> programs = cell_programs(*model, *schedule, numbers);

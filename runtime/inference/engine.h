@@ -14,9 +14,12 @@ namespace sg {
 
 class KernelSource;
 
+enum class Device { Cpu, Cuda };
+
 struct EngineOptions {
   ParallelFor parallel_for;       ///< Empty: oneTBB on every core.
   std::int64_t memory_limit = 0;  ///< Bytes; 0 means most of the machine's.
+  Device device = Device::Cpu;
 };
 
 struct Summary {
