@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "runtime/grammar/pose.h"
 #include "runtime/scenes/neighbourhoods.h"
@@ -11,12 +12,27 @@ namespace {
 
 using Pose = Cluster::Pose;
 
+constexpr double whole_object = 0.95;
 constexpr double one_object = 1.5;     ///< An expected number of bricks below this rounds to one.
-constexpr double nearby_sizes = 2.01;  ///< The greatest ratio of scales within one object.
+constexpr double nearby_sizes = 2.01;  ///< A ratio of scales, taken again while the belief runs on.
 constexpr double negligible = 1e-3;    ///< Of the peak's probability.
 constexpr double bridging = 0.02;      ///< Of the peak's probability: a pose that carries the object further out.
 constexpr double leading_share = 0.1;  ///< Of the peak's probability.
 constexpr std::size_t most_leading = 6;
+constexpr int too_light = Owners::nobody - 1;  ///< The owner of poses that were gathered, but make no object.
+
+struct Bounds {
+  double radius = 0;
+  double size_ratio = 1;
+};
+
+/// A grid point near a peak.
+struct Point {
+  std::int64_t index = 0;
+  Offset offset{};  ///< From the peak, if the grids are alike.
+  Vector3 position{};
+  double distance = 0;
+};
 
 struct Nearby {
   Pose pose;
@@ -27,7 +43,11 @@ struct Nearby {
 class Gatherer {
  public:
   Gatherer(const Model& model, std::span<const Grid> grids, const Beliefs& beliefs, double least_mass)
-      : model_(&model), grids_(grids), neighbourhoods_(neighbourhoods_of(model)), least_mass_(least_mass) {
+      : model_(&model),
+        grids_(grids),
+        neighbourhoods_(neighbourhoods_of(model)),
+        least_mass_(least_mass),
+        result_{.owners = Owners(grids)} {
     for (int plane = 0; plane < static_cast<int>(grids.size()); plane++) {
       marginals_.push_back(beliefs.marginal(plane));
       scales_.push_back(frame_of(model, plane).scale);
@@ -35,16 +55,15 @@ class Gatherer {
   }
 
   Clustering run() {
-    for (const SymbolPlanes& symbol : model_->symbols) {
-      const std::vector<Pose> peaks = possible_peaks(symbol);
-      result_.owners.reserve(result_.owners.size() + (2 * peaks.size()));
-      for (const Pose& peak : peaks)
-        if (!result_.owners.contains(peak.brick)) grow(symbol, peak);
-    }
+    for (const SymbolPlanes& symbol : model_->symbols)
+      for (const Pose& peak : possible_peaks(symbol))
+        if (is_free(peak.brick)) grow(symbol, peak);
     return std::move(result_);
   }
 
  private:
+  [[nodiscard]] bool is_free(const Brick& brick) const { return result_.owners.of(brick) == Owners::nobody; }
+
   /// The peak of an object holds at least an even share of its mass, and stands out from the prior.
   [[nodiscard]] float least_peak(const SymbolPlanes& symbol, int plane) const {
     const Neighbourhood& around = neighbourhoods_[plane];
@@ -52,6 +71,15 @@ class Gatherer {
         around.steps.empty() ? std::pow(1 + (2 * around.reach / grids_[plane].step), grids_[plane].axes) : 1;
     const double even_share = least_mass_ / (points * std::min(symbol.count, 8));
     return static_cast<float>(std::max({even_share, std::min(2 * model_->planes[plane].root, least_mass_), 1e-6}));
+  }
+
+  /// A link of a chain spans little more than a point, so most of the faint trails round a curve can be passed over.
+  [[nodiscard]] bool may_be_link(const SymbolPlanes& symbol, int plane, std::size_t index) const {
+    if (neighbourhoods_[plane].steps.empty()) return true;
+    double mass = 0;
+    for (int other = symbol.first; other < symbol.first + symbol.count && mass < least_mass_ / 2; other++)
+      mass += grids_[other].step == grids_[plane].step ? marginals_[other][index] : 1;
+    return mass >= least_mass_ / 2;
   }
 
   [[nodiscard]] std::vector<Pose> possible_peaks(const SymbolPlanes& symbol) const {
@@ -67,18 +95,19 @@ class Gatherer {
           if (found == 0) continue;
         }
         for (std::size_t i = start; i < std::min(start + run, marginal.size()); i++)
-          if (marginal[i] >= least) peaks.push_back({{plane, static_cast<std::int64_t>(i)}, marginal[i]});
+          if (marginal[i] >= least && may_be_link(symbol, plane, i))
+            peaks.push_back({{plane, static_cast<std::int64_t>(i)}, marginal[i]});
       }
     }
     std::ranges::stable_sort(peaks, std::greater{}, &Pose::probability);
     return peaks;
   }
 
-  /// Adds one plane's free poses within a radius of the peak to nearby_.
-  void look_in(int plane, const Pose& peak, const Offset& peak_at, double radius) {
-    const Grid& grid = grids_[plane];
-    const double peak_step = grids_[peak.brick.plane].step;
-    const Vector3 centre{peak_at[0] * peak_step, peak_at[1] * peak_step, peak_at[2] * peak_step};
+  /// Lists in window_ the points of a grid within a radius of the peak.
+  void open_window(const Grid& grid, const Brick& peak, double radius) {
+    const double peak_step = grids_[peak.plane].step;
+    const Offset at = grids_[peak.plane].position(peak.index);
+    const Vector3 centre{at[0] * peak_step, at[1] * peak_step, at[2] * peak_step};
     if (grid.step != peak_step) radius = std::max(radius, touching / 2 * std::max(grid.step, peak_step));
     Offset low{};
     Offset high{};
@@ -86,55 +115,80 @@ class Gatherer {
       low[axis] = static_cast<int>(std::max(0.0, ((centre[axis] - radius) / grid.step) + 0.999));
       high[axis] = static_cast<int>(std::min(grid.size[axis] - 1.0, ((centre[axis] + radius) / grid.step) + 0.001));
     }
-    const auto least = static_cast<float>(negligible * peak.probability);
+    window_.clear();
     for (int z = low[2]; z <= high[2]; z++)
       for (int y = low[1]; y <= high[1]; y++)
         for (int x = low[0]; x <= high[0]; x++) {
-          const Brick brick{plane, grid.index({x, y, z})};
-          const float probability = marginals_[plane][brick.index];
-          if (!(probability >= least)) continue;
           const Vector3 position{x * grid.step, y * grid.step, z * grid.step};
           const Vector3 between{position[0] - centre[0], position[1] - centre[1], position[2] - centre[2]};
           const double distance = std::sqrt(dot(between, between));
-          const Offset offset{x - peak_at[0], y - peak_at[1], z - peak_at[2]};
-          const bool along = grid.step == peak_step && (neighbourhoods_[peak.brick.plane].steps.contains(offset) ||
-                                                        neighbourhoods_[plane].steps.contains(offset));
-          if (distance <= radius && !along && !result_.owners.contains(brick))
-            nearby_.push_back({{brick, probability}, position, distance});
+          const Offset offset = grid.step == peak_step ? Offset{x - at[0], y - at[1], z - at[2]} : Offset{};
+          if (distance <= radius && !neighbourhoods_[peak.plane].steps.contains(offset))
+            window_.push_back({grid.index({x, y, z}), offset, position, distance});
         }
   }
 
-  /// Leaves in nearby_ the poses of the peak's object within a radius, and returns how far the object might stretch.
-  double gather(const SymbolPlanes& symbol, const Pose& peak, double radius) {
+  /// Lists in nearby_ the free poses within a radius and a ratio of scales of the peak.
+  void look_round(const SymbolPlanes& symbol, const Pose& peak, const Bounds& bounds) {
     const int own = peak.brick.plane;
-    const Offset at = grids_[own].position(peak.brick.index);
+    const auto least = static_cast<float>(negligible * peak.probability);
     nearby_.clear();
-    for (int plane = symbol.first; plane < symbol.first + symbol.count; plane++)
-      if (scales_[plane] < nearby_sizes * scales_[own] && scales_[own] < nearby_sizes * scales_[plane])
-        look_in(plane, peak, at, radius);
+    double window_step = 0;
+    for (int plane = symbol.first; plane < symbol.first + symbol.count; plane++) {
+      if (size_ratio(plane, own) > bounds.size_ratio) continue;
+      if (std::exchange(window_step, grids_[plane].step) != grids_[plane].step)
+        open_window(grids_[plane], peak.brick, bounds.radius);
+      for (const Point& point : window_) {
+        const Pose pose{{plane, point.index}, marginals_[plane][point.index]};
+        if (pose.probability >= least && !neighbourhoods_[plane].steps.contains(point.offset) && is_free(pose.brick))
+          nearby_.push_back({pose, point.position, point.distance});
+      }
+    }
+  }
+
+  [[nodiscard]] double size_ratio(int a, int b) const {
+    return std::max(scales_[a], scales_[b]) / std::min(scales_[a], scales_[b]);
+  }
+
+  /// Leaves in nearby_ the poses of the peak's object within some bounds, and returns how far it might stretch.
+  Bounds gather(const SymbolPlanes& symbol, const Pose& peak, const Bounds& bounds) {
+    const int own = peak.brick.plane;
+    look_round(symbol, peak, bounds);
     std::ranges::sort(nearby_, {},
                       [](const Nearby& n) { return std::tuple(n.distance, -n.pose.probability, n.pose.brick); });
 
     const double gap = touching * grids_[own].step;
-    double stretch = std::max(neighbourhoods_[own].core, gap);
+    Bounds stretch{std::max(neighbourhoods_[own].core, gap), 1};
     double mass = 0;
     std::size_t kept = 0;
     for (const Nearby& each : nearby_) {
-      if (each.distance > stretch) break;
+      if (each.distance > stretch.radius) break;
       const bool bridges = each.pose.probability >= bridging * peak.probability;
       if (neighbourhoods_[own].crowded && bridges && mass + each.pose.probability > one_object) continue;
-      if (bridges) stretch = std::max(stretch, each.distance + gap);
+      if (bridges)
+        stretch = {std::max(stretch.radius, each.distance + gap),
+                   std::max(stretch.size_ratio, nearby_sizes * size_ratio(own, each.pose.brick.plane))};
       mass += each.pose.probability;
       nearby_[kept++] = each;
     }
     nearby_.resize(kept);
+    if (mass >= whole_object) stretch.size_ratio = 1;  // What lies at other scales is another object.
     return stretch;
   }
 
   void grow(const SymbolPlanes& symbol, const Pose& peak) {
     const Neighbourhood& around = neighbourhoods_[peak.brick.plane];
-    double radius = std::min(around.reach, around.core + (2 * touching * grids_[peak.brick.plane].step));
-    while (gather(symbol, peak, radius) > radius && radius < around.reach) radius = std::min(2 * radius, around.reach);
+    Bounds bounds{std::min(around.reach, around.core + (2 * touching * grids_[peak.brick.plane].step)), nearby_sizes};
+    while (true) {
+      const Bounds stretch = gather(symbol, peak, bounds);
+      if (stretch.radius > bounds.radius && bounds.radius < around.reach) {
+        bounds.radius = std::min(2 * bounds.radius, around.reach);
+      } else if (stretch.size_ratio > bounds.size_ratio) {
+        bounds.size_ratio = stretch.size_ratio;
+      } else {
+        break;
+      }
+    }
 
     Cluster cluster;
     for (const Nearby& each : nearby_) {
@@ -143,7 +197,7 @@ class Gatherer {
     }
     const bool heavy = cluster.mass >= least_mass_;
     for (const Nearby& each : nearby_)
-      result_.owners.emplace(each.pose.brick, heavy ? static_cast<int>(result_.clusters.size()) : -1);
+      result_.owners.set(each.pose.brick, heavy ? static_cast<int>(result_.clusters.size()) : too_light);
     if (!heavy) return;
     for (double& coordinate : cluster.position) coordinate /= cluster.mass;
     // The poses of one link of a chain disagree about which way it runs; any other object's peak speaks for it.
@@ -161,6 +215,7 @@ class Gatherer {
   double least_mass_;
   std::vector<std::span<const float>> marginals_;
   std::vector<double> scales_;
+  std::vector<Point> window_;
   std::vector<Nearby> nearby_;
   Clustering result_;
 };

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
-#include <unordered_map>
 #include <vector>
 
+#include "runtime/scenes/owners.h"
 #include "runtime/scenes/parse.h"
 
 namespace sg {
@@ -21,7 +21,7 @@ struct Cluster {
 
 struct Clustering {
   std::vector<Cluster> clusters;
-  std::unordered_map<Brick, int, BrickHash> owners;  ///< -1 for a brick whose cluster was too light to keep.
+  Owners owners;  ///< Negative for a brick in no cluster.
 };
 
 /// Gathers poses round the peaks of the marginals, highest peak first.

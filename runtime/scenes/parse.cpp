@@ -34,8 +34,7 @@ Ballot vote_for_parents(const Clustering& clustering, const Beliefs& beliefs) {
     const std::vector<Cluster::Pose>& leading = clustering.clusters[child].leading;
     for (const auto& [brick, probability] : leading) {
       const std::optional<Brick> parent = beliefs.likeliest_parent(brick);
-      const auto owner = parent ? clustering.owners.find(*parent) : clustering.owners.end();
-      const int index = owner == clustering.owners.end() ? -1 : owner->second;
+      const int index = parent ? std::max(clustering.owners.of(*parent), -1) : -1;
       if (index != child) cast(index, index < 0 ? root_discount * probability : probability, brick);
     }
     cast(-1, 0, leading[0].brick);

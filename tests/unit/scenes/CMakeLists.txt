@@ -1,0 +1,1 @@
+sg_folder_tests(scenes_tests sg_scenes sg_generator sgc_check sgc_codegen)
