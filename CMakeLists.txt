@@ -18,6 +18,7 @@ option(SG_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(SG_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/targets.cmake)
+include(cmake/fingerprint.cmake)
 find_package(fmt REQUIRED)
 
 add_subdirectory(runtime)

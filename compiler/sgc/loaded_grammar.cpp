@@ -4,21 +4,11 @@
 
 #include <algorithm>
 
+#include "compiler/api/read_weights.h"
 #include "compiler/check/load.h"
-#include "runtime/io/file.h"
 #include "runtime/io/image_file.h"
 
 namespace sgc {
-namespace {
-
-std::string read_weights(const std::filesystem::path& path) {
-  constexpr std::int64_t max_bytes = 256 << 20;
-  std::string text = sg::read_bytes(path, max_bytes + 1);
-  if (std::ssize(text) > max_bytes) throw sg::FileError("read", path, "it is larger than " + bytes_text(max_bytes));
-  return text;
-}
-
-}  // namespace
 
 LoadedGrammar::LoadedGrammar(const CommonOptions& options)
     : model(sg::resolve(load_grammar(options.grammar), options.settings)),

@@ -6,6 +6,11 @@
 
 namespace sg {
 
+void FeatureCache::reset(const ImageView& image) {
+  image_ = image;
+  cache_.clear();
+}
+
 std::span<const float> FeatureCache::channel(int index) const {
   const int channels = image_.layout.channels;
   if (index >= channels)
@@ -24,11 +29,11 @@ std::span<const float> FeatureCache::intensity() {
     const auto red = image_.channel(0);
     const auto green = image_.channel(1);
     const auto blue = image_.channel(2);
-    std::vector<float> luma(green.size());
+    luma_.resize(green.size());
     // Rec. 601, arranged so that a grey saved as colour keeps its exact value.
-    for (std::size_t i = 0; i < luma.size(); i++)
-      luma[i] = green[i] + 0.299F * (red[i] - green[i]) + 0.114F * (blue[i] - green[i]);
-    return luma;
+    for (std::size_t i = 0; i < luma_.size(); i++)
+      luma_[i] = green[i] + 0.299F * (red[i] - green[i]) + 0.114F * (blue[i] - green[i]);
+    return std::span<const float>(luma_);
   });
 }
 

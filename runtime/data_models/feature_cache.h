@@ -14,6 +14,9 @@ class FeatureCache {
  public:
   explicit FeatureCache(const ImageView& image) : image_(image) {}
 
+  /// Moves on to another image, keeping the memory of the brightness. No other thread may be using the cache.
+  void reset(const ImageView& image);
+
   [[nodiscard]] const ImageView& image() const { return image_; }
 
   /// What make() returns, computed once for each key. The key names the feature and all its settings.
@@ -34,6 +37,7 @@ class FeatureCache {
   ImageView image_;
   std::recursive_mutex mutex_;  // A feature may be made from another.
   std::map<std::string, std::any> cache_;
+  std::vector<float> luma_;
 };
 
 }  // namespace sg

@@ -7,14 +7,12 @@
 namespace sg {
 namespace {
 
-Weights load_weights(const Grammar& grammar, const Symbol& symbol, const WeightsReader& read_weights) {
+Weights load_weights(const Grammar& grammar, const Symbol& symbol, const WeightsSource& read_weights) {
   const Observation& observation = *symbol.observation;
   if (observation.weights.empty()) throw Error("it names no weights file");
-  const auto path =
-      std::filesystem::path(grammar.files[observation.span.file].name).parent_path() / observation.weights;
-  const std::string text = read_weights(path);
+  const auto path = weights_path(grammar, observation);
+  const WeightsFile file = read_weights(path);
   try {
-    const WeightsFile file = parse_weights(text);
     // Imported with `as`, a symbol has a prefix that its own weights do not know.
     std::string name = symbol.name;
     while (!file.contains(name) && name.find('.') != std::string::npos) name.erase(0, name.find('.') + 1);
@@ -36,8 +34,12 @@ void on_behalf_of(const Model& model, int plane, const std::function<void()>& wo
 
 }  // namespace
 
+std::filesystem::path weights_path(const Grammar& grammar, const Observation& observation) {
+  return std::filesystem::path(grammar.files[observation.span.file].name).parent_path() / observation.weights;
+}
+
 Observer::Observer(std::shared_ptr<const Model> model, const DataModelRegistry& registry,
-                   const WeightsReader& read_weights)
+                   const WeightsSource& read_weights)
     : model_(std::move(model)), planes_(model_->planes.size()) {
   const Grammar& grammar = *model_->grammar;
   std::vector<Problem> errors;
@@ -57,7 +59,7 @@ Observer::Observer(std::shared_ptr<const Model> model, const DataModelRegistry& 
   if (!errors.empty()) throw GrammarError(std::move(errors), grammar.files);
 }
 
-void Observer::bind(int symbol, const DataModelKind& kind, const WeightsReader& read_weights,
+void Observer::bind(int symbol, const DataModelKind& kind, const WeightsSource& read_weights,
                     std::vector<Problem>& errors) {
   const Symbol& declared = model_->grammar->symbols[symbol];
   std::optional<Weights> weights;

@@ -10,11 +10,31 @@ namespace sg {
 /// Returns the text of a weights file, or throws Error.
 using WeightsReader = std::function<std::string(const std::filesystem::path&)>;
 
+/// Returns a weights file's contents, or throws Error.
+using WeightsSource = std::function<WeightsFile(const std::filesystem::path&)>;
+
+/// A program that never calls this links no JSON parser.
+inline WeightsSource parsing(WeightsReader read) {
+  return [read = std::move(read)](const std::filesystem::path& path) {
+    const std::string text = read(path);
+    try {
+      return parse_weights(text);
+    } catch (const Error& error) {
+      throw Error(path.string() + ": " + error.what());
+    }
+  };
+}
+
+/// Where the file after an observation's `from` lies.
+std::filesystem::path weights_path(const Grammar& grammar, const Observation& observation);
+
 /// The data models of a grammar: from an image to evidence, and from a scene to an image.
 class Observer {
  public:
   /// Throws GrammarError with every wrong argument.
-  Observer(std::shared_ptr<const Model> model, const DataModelRegistry& registry, const WeightsReader& read_weights);
+  Observer(std::shared_ptr<const Model> model, const DataModelRegistry& registry, const WeightsSource& read_weights);
+  Observer(std::shared_ptr<const Model> model, const DataModelRegistry& registry, const WeightsReader& read_text)
+      : Observer(std::move(model), registry, parsing(read_text)) {}
 
   /// Unknown models and missing weights. They stop only the use of images.
   [[nodiscard]] const std::vector<Problem>& warnings() const { return warnings_; }
@@ -33,7 +53,7 @@ class Observer {
   [[nodiscard]] int drawn_channels() const;
 
  private:
-  void bind(int symbol, const DataModelKind& kind, const WeightsReader& read_weights, std::vector<Problem>& errors);
+  void bind(int symbol, const DataModelKind& kind, const WeightsSource& read_weights, std::vector<Problem>& errors);
   [[nodiscard]] const Painter* painter(int plane) const {
     return observes(plane) ? planes_[plane]->painter() : nullptr;
   }

@@ -2,24 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
-#include "runtime/data_models/pixel_model.h"
+#include "runtime/data_models/log_ratios.h"
 
 namespace sg {
-namespace {
-
-void add_to(std::span<float> sum, std::span<const float> more, const Symbol& symbol) {
-  for (std::size_t i = 0; i < sum.size(); i++) {
-    if (std::isnan(more[i])) continue;
-    if (std::isinf(more[i]) && sum[i] == -more[i])
-      throw ImpossibleEvidence(fmt::format("the evidence forces a brick of {} both on and off", symbol.name));
-    const double total = (std::isnan(sum[i]) ? 0.0 : sum[i]) + more[i];
-    sum[i] = std::isinf(total) ? static_cast<float>(total) : finite_ratio(total);
-  }
-}
-
-}  // namespace
 
 Evidence::Evidence(const Model& model, const ImageLayout& layout)
     : model_(model), layout_(layout), planes_(model.planes.size()), positions_(model.symbols.size()) {}
@@ -29,7 +14,7 @@ bool Evidence::add(int plane, std::span<float> log_ratios) {
   if (first) {
     planes_[plane] = log_ratios;
   } else {
-    add_to(planes_[plane], log_ratios, model_.grammar->symbols[model_.planes[plane].symbol]);
+    add_log_ratios(planes_[plane], log_ratios, model_.grammar->symbols[model_.planes[plane].symbol]);
   }
   return first;
 }
@@ -49,7 +34,7 @@ void Evidence::add_file(int symbol, const std::filesystem::path& path) {
   if (positions.values.empty()) {
     positions = std::move(*read.positions);
   } else if (positions.step == read.positions->step) {
-    add_to(positions.values, read.positions->values, declared);
+    add_log_ratios(positions.values, read.positions->values, declared);
   } else {
     throw Error(fmt::format("two arrays about the positions of {} must have one shape", declared.name));
   }

@@ -87,12 +87,6 @@ void read_with_opencv(const fs::path& path, bool upright, const ImageAllocator& 
 
 }  // namespace
 
-int position_axes(const Grammar& grammar) {
-  int axes = 0;
-  for (const Symbol& symbol : grammar.symbols) axes = std::max(axes, symbol.axes);
-  return axes;
-}
-
 Image read_image(const fs::path& path, const ImageOptions& options) {
   return reading(path, [&] {
     constexpr int longest_magic = 8;

@@ -3,14 +3,11 @@
 #include <filesystem>
 #include <functional>
 
-#include "runtime/grammar/grammar.h"
+#include "runtime/grammar/layout.h"
 #include "runtime/io/csv_signal.h"
 #include "runtime/support/image.h"
 
 namespace sg {
-
-/// The most position axes that any symbol has, which are the axes of the grammar's images.
-int position_axes(const Grammar& grammar);
 
 struct ImageOptions {
   int axes = 2;  ///< The grammar's position axes: an array's last axes, and the most that an image may have.

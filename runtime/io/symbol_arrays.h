@@ -3,22 +3,10 @@
 #include <functional>
 #include <optional>
 
-#include "runtime/grammar/grid.h"
+#include "runtime/grammar/layout.h"
 #include "runtime/io/array.h"
-#include "runtime/support/image.h"
 
 namespace sg {
-
-/// How some planes of a symbol lie in one array: [attributes..., z, y, x].
-struct SymbolArray {
-  /// The attributes that the step varies with, and their indices, such as "s3". The shape leaves those out.
-  std::string name;
-  Shape shape;
-  std::vector<int> planes;
-};
-
-/// One array without a name, or a named one for each scale where the step varies.
-std::vector<SymbolArray> symbol_arrays(const Model& model, int symbol, const Extent& extent);
 
 using PlaneValues = std::function<std::span<const float>(int plane)>;
 

@@ -82,14 +82,13 @@ std::vector<std::span<const float>> Runner::prepare_engine() {
 
 Summary Runner::run(std::span<const Bias> biases, const InferOptions& options) {
   std::vector<std::span<const float>> evidence = prepare_engine();
-  biased_.clear();
+  for (auto& [plane, log_ratios] : biased_) log_ratios.clear();  // Their memory serves the next run.
   double overwritten = 0;
   for (const Bias& bias : biases) {
     std::size_t next = 0;
     for (const Block& block : bias.blocks) {
-      const auto [entry, is_new] = biased_.try_emplace(block.plane);
-      std::vector<float>& log_ratios = entry->second;
-      if (is_new) {
+      std::vector<float>& log_ratios = biased_[block.plane];
+      if (log_ratios.empty()) {
         log_ratios.assign(evidence[block.plane].begin(), evidence[block.plane].end());
         log_ratios.resize(block.grid.count());
         evidence[block.plane] = log_ratios;

@@ -14,6 +14,7 @@ struct EngineOptions {
   std::int64_t memory_limit = 0;  ///< In bytes; 0: most of the machine's.
   /// The host's own threads: calls task(i) for every i below count, and returns when all have finished.
   std::function<void(std::size_t count, const std::function<void(std::size_t)>& task)> parallel_for{};
+  sg_device device = SG_CPU;
 };
 
 struct InferOptions {
@@ -31,7 +32,7 @@ class Engine {
     hooks_->options = std::move(options);
     const EngineOptions& kept = hooks_->options;
     const sg_engine_options plain{kept.threads, kept.memory_limit, kept.parallel_for ? run_tasks : nullptr,
-                                  hooks_.get()};
+                                  hooks_.get(), kept.device};
     engine_.reset(call<sg_engine*>(sg_engine_create, grammar.handle(), &size, &plain));
   }
 

@@ -59,7 +59,7 @@ sg_error* sg_engine_set(sg_engine* engine, const sg_setting* settings, size_t co
 sg_error* sg_engine_parts(const sg_engine* engine, int symbol, const sg_part** parts, int* count);
 
 /// Natural-log likelihood ratios that add to the data model's: infinities force a brick, and NaN is no observation.
-/// They have the part's shape or, for "at least one pose", are [z, y, x] on the finest grid or the image's samples.
+/// They have the part's shape; for SG_POSITIONS the image's [z, y, x] will also do.
 /// The values are not copied: every inference and question reads them anew, until NULL or others replace them.
 sg_error* sg_engine_set_evidence(sg_engine* engine, int symbol, int part, const sg_buffer* log_ratios);
 

@@ -111,12 +111,15 @@ typedef struct sg_part {
 /// Calls task(context, i) for every i below count, on any threads, and returns when all have finished.
 typedef void (*sg_parallel_for)(void* user, size_t count, void (*task)(void* context, size_t index), void* context);
 
+typedef enum sg_device { SG_CPU, SG_CUDA } sg_device;
+
 /// All zero is the default.
 typedef struct sg_engine_options {
   int threads;                   ///< 0: every core.
   int64_t memory_limit;          ///< In bytes; 0: most of the machine's.
   sg_parallel_for parallel_for;  ///< The host's own threads, in place of oneTBB's.
   void* user;                    ///< For parallel_for.
+  int device;                    ///< An sg_device.
 } sg_engine_options;
 
 typedef struct sg_summary {

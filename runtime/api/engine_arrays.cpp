@@ -1,0 +1,118 @@
+// Evidence into an engine, and marginals out of it.
+#include <fmt/core.h>
+
+#include "runtime/api/engine_handle.h"
+#include "runtime/api/errors.h"
+#include "runtime/data_models/log_ratios.h"
+
+using namespace sg;
+using namespace sg::abi;
+
+namespace {
+
+using Planes = std::vector<std::span<const float>>;
+
+void add_image(sg_engine& engine, const sg_image& image, Planes& planes) {
+  const Observer& observer = *engine.grammar.observer;
+  const Model& model = *engine.grammar.model;
+  observer.require_ready();
+  std::vector<int> observed;
+  for (int plane = 0; plane < std::ssize(planes); plane++)
+    if (observer.observes(plane)) observed.push_back(plane);
+  if (observed.empty())
+    throw Error("the grammar has no `observe`, so it cannot use an image; give it evidence instead");
+  engine.features.reset(view_of(image, engine.layout, position_axes(*model.grammar), engine.pixels));
+  engine.parallel_for(observed.size(), [&](std::size_t index) {
+    const int plane = observed[index];
+    std::vector<float>& scores = engine.scores[plane];
+    scores.resize(engine.session.grid(plane).count());
+    observer.score(engine.features, plane, scores);
+    if (!planes[plane].empty())
+      add_log_ratios(scores, planes[plane], engine.grammar.symbol(model.planes[plane].symbol));
+    planes[plane] = scores;
+  });
+}
+
+/// A part's marginals, a plane at a time.
+Planes marginals(sg_engine& engine, int symbol, Part& part) {
+  Planes planes;
+  for (const int plane : part.array.planes) planes.push_back(engine.session.marginal(plane));
+  if (!planes.empty()) return planes;
+  const SymbolPlanes& all = engine.grammar.model->symbols[symbol];
+  if (all.count == 1) return {engine.session.marginal(all.first)};
+  return {part.gathered = engine.session.at_least_one(symbol).values};
+}
+
+}  // namespace
+
+void sg_engine::load_evidence(const sg_image* image) {
+  evidence_changed = true;
+  Planes planes(scores.size());
+  for (int symbol = 0; symbol < std::ssize(symbols); symbol++)
+    for (Part& part : symbols[symbol].parts) {
+      const std::span<const float> values = part.evidence ? part.evidence->floats(part.converted) : std::span<float>();
+      const std::vector<int>& own = part.array.planes;
+      if (own.empty()) session.set_position_evidence(symbol, values, part.evidence_step);
+      for (std::size_t i = 0; i < own.size(); i++)
+        planes[own[i]] = values.subspan(i * (values.size() / own.size()), values.size() / own.size());
+    }
+  if (image != nullptr) add_image(*this, *image, planes);
+  for (int plane = 0; plane < std::ssize(planes); plane++) session.set_evidence(plane, planes[plane]);
+  evidence_changed = false;
+}
+
+sg_error* sg_engine_parts(const sg_engine* engine, int symbol, const sg_part** parts, int* count) {
+  return guard([&] {
+    std::ignore = given(engine, "engine")->grammar.symbol(symbol);
+    const std::vector<sg_part>& all = engine->symbols[symbol].for_c;
+    *given(parts, "parts") = &all[1];
+    *given(count, "count") = static_cast<int>(all.size()) - 1;
+  });
+}
+
+sg_error* sg_engine_set_evidence(sg_engine* engine, int symbol, int part, const sg_buffer* log_ratios) {
+  return guard([&] {
+    Part& target = given(engine, "engine")->part(symbol, part);
+    std::optional<Strided> values;
+    if (log_ratios != nullptr) values.emplace(*log_ratios, "the evidence");
+    const auto take = [&] {
+      target.evidence = std::move(values);
+      engine->evidence_changed = true;
+    };
+    if (!values || (part != SG_POSITIONS && values->fits(target.array.shape))) return take();
+    if (part == SG_POSITIONS)
+      for (const Grid& grid : position_grids(*engine->grammar.model, symbol, engine->layout))
+        if (values->fits(shape_of(grid))) {
+          target.evidence_step = grid.step;
+          return take();
+        }
+    const bool positions = values->shape() == engine->part(symbol, SG_POSITIONS).array.shape;
+    throw Error(fmt::format("the evidence for {} has the shape {}, but must be {}{}",
+                            engine->grammar.symbol(symbol).name, to_text(values->shape()), to_text(target.array.shape),
+                            positions ? "; for \"at least one pose\" give the part SG_POSITIONS" : ""));
+  });
+}
+
+sg_error* sg_engine_marginal(sg_engine* engine, int symbol, int part, sg_buffer* view) {
+  return guard([&] {
+    sg_buffer& result = cleared(view, "view");
+    Part& source = given(engine, "engine")->part(symbol, part);
+    const Planes planes = marginals(*engine, symbol, source);
+    if (planes.size() > 1) {
+      source.gathered.resize(planes.size() * planes[0].size());
+      Strided(lend(source.gathered, source.array.shape), "the marginal").write(planes);
+    }
+    result = lend(planes.size() > 1 ? source.gathered : planes[0], source.array.shape);
+  });
+}
+
+sg_error* sg_engine_copy_marginal(sg_engine* engine, int symbol, int part, const sg_buffer* output) {
+  return guard([&] {
+    Part& source = given(engine, "engine")->part(symbol, part);
+    const Strided target(*given(output, "output"), "the output");
+    if (!target.fits(source.array.shape))
+      throw Error(fmt::format("the output for {} has the shape {}, but must be {}", engine->grammar.symbol(symbol).name,
+                              to_text(target.shape()), to_text(source.array.shape)));
+    target.write(marginals(*engine, symbol, source));
+  });
+}

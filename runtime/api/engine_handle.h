@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "runtime/api/buffers.h"
+#include "runtime/api/grammar_handle.h"
+#include "runtime/grammar/layout.h"
+#include "runtime/scenes/session.h"
+
+namespace sg::abi {
+
+/// One array of a symbol, with the memory that its conversions reuse.
+struct Part {
+  SymbolArray array;  ///< The part for positions has no planes.
+  std::optional<Strided> evidence;
+  double evidence_step = 1;  ///< Of the part for positions.
+  std::vector<float> converted;
+  std::vector<float> gathered;
+};
+
+/// A symbol's part for positions, then its others.
+struct Parts {
+  std::vector<Part> parts;
+  std::vector<sg_part> for_c;
+};
+
+}  // namespace sg::abi
+
+struct sg_engine {  // NOLINT(readability-identifier-naming)
+  sg_engine(const sg_grammar& source, const sg_size& size, const sg_engine_options& options);
+
+  /// Throws Error if there is no such symbol or part.
+  sg::abi::Part& part(int symbol, int index);
+  /// Hands the session the sum of what the caller's arrays and the data models say.
+  void load_evidence(const sg_image* image);
+
+  sg_grammar grammar;
+  sg::ImageLayout layout;
+  sg::ParallelFor parallel_for;
+  sg::Session session;
+  std::vector<sg::abi::Parts> symbols;
+  std::vector<float> pixels;
+  sg::FeatureCache features{{}};
+  std::vector<std::vector<float>> scores;  ///< By plane.
+  /// The session may point to evidence that the caller has replaced since, and perhaps freed.
+  bool evidence_changed = false;
+};
