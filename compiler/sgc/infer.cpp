@@ -145,8 +145,6 @@ class Batch {
 
 }  // namespace
 
-int run_command(const InferOptions& options, const Console& console) {
-  return Batch(options, console).run();
-}
+int run_command(const InferOptions& options, const Console& console) { return Batch(options, console).run(); }
 
 }  // namespace sgc

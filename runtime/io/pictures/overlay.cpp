@@ -87,9 +87,9 @@ Picture lanes(const Model& model, const ImageView& image, std::span<const Object
 
 /// Small images are enlarged by a whole factor.
 double zoom_for(const ImageLayout& layout) {
-  constexpr int comfortable = 768;
+  constexpr double comfortable = 768;
   const int longest = std::max(layout.size[0], layout.size[1]);
-  return longest <= comfortable ? comfortable / longest : reduction_for(layout);
+  return longest <= comfortable ? std::floor(comfortable / longest) : reduction_for(layout);
 }
 
 /// The dimmed image, with a legend below it.
