@@ -172,7 +172,7 @@ class Emitter {
       case Op::MultiplyAdd:
         return math.multiply_add(a, b, c);
       case Op::Min:
-        return math.min(a, b);
+        return index ? builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smin, a, b) : math.min(a, b);
       case Op::Max:
         return math.max(a, b);
       case Op::Abs:
@@ -208,6 +208,8 @@ class Emitter {
         return builder_.CreateAlignedStore(b, pointer(a), align);
       case Op::StoreMasked:
         return builder_.CreateMaskedStore(b, pointer(a), align, c);
+      case Op::Prefetch:  // For reading, into the second-level cache.
+        return builder_.CreateIntrinsic(llvm::Intrinsic::prefetch, {builder_.getPtrTy()}, {pointer(a), builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(1)});
       case Op::Array:
         return a;
       case Op::Get:

@@ -37,14 +37,14 @@ class Tape {
 
 class CellEmitter {
  public:
-  explicit CellEmitter(const Cell& cell)
+  CellEmitter(const Cell& cell, bool deep)
       : cell_(cell),
         forward_(cell.pass != SweepPass::Backward),
-        zero_(cell.address.builder->number(0)),
+        deep_(deep), zero_(cell.address.builder->number(0)),
         one_(zero_.like(1)),
         port_offset_(cell.index * cell.address.builder->vector_bytes()),
         real_offset_(cell.index * sg::vector_bytes(sg::Numbers::Float)),
-        scratch_(cell.task[Task::Scratch]) {}
+        damped_(min(cell.task[Task::Damping], port_offset_.like(1))), coming_(cell.address + cell.task[Task::Lookahead]), scratch_(cell.task[Task::Scratch]) {}
 
   void emit(const Table& program) const {
     program.for_each(Program::Receivers, [&](const Table& receiver) { prepare(receiver); });
@@ -126,8 +126,10 @@ class CellEmitter {
   void send_local(const Table& edge, Value fresh, Value lambda) const {
     const Value address = in_cell(edge, LocalEdge::At);
     const Value child = edge[LocalEdge::Child];
-    const Value old = load(address);
-    const Value pi = blend(old, fresh, cell_.task[Task::Damping]);
+    prefetch(coming_ + edge[LocalEdge::At]);
+const Variable damped(fresh);
+    zero_.builder->loop(damped_, [&](Value) { damped.set(blend(load(address), fresh, cell_.task[Task::Damping])); });
+    const Value pi = damped.get();
     store(address, pi);
     const Value settled = either(scratch_.get(child + Receiver::Settled), pi);
     scratch_.set(child + Receiver::Settled, settled);
@@ -149,6 +151,7 @@ class CellEmitter {
     for (const bool sent : {false, true})
       slot.for_each(sent == forward_ ? Slot::Ahead : Slot::Behind, [&](const Table& edge) {
         const Value lambda = load(in_cell(edge, Edge::At));
+if (tape != nullptr && (sent || deep_)) prefetch(coming_ + edge[Edge::At]);
         add(weight_of(slot, edge, Edge::Weight), lambda, sent);
       });
     slot.for_each(Slot::Local, [&](const Table& edge) {
@@ -160,15 +163,15 @@ class CellEmitter {
   }
 
   /// `odds` are those that the slot is used at all, leaving its own children out of account.
-  void send_slot(const Table& slot, Value odds, const Tape& tape) const {
+  void send_slot(const Table& slot, Fraction odds, const Tape& tape) const {
     const Variable later(zero_);
     const auto next = [&](Value weight) {
       const auto [earlier, lambda] = tape.pop();
-      const Value pi = slot.known_to_be(Slot::Certain, 1) ? odds : to_option(odds, weight, earlier + later.get());
+      const Fraction pi = slot.known_to_be(Slot::Certain, 1) ? odds : to_option(odds, weight, earlier + later.get());
       later.set(multiply_add(weight, lambda, later.get()));
-      return std::pair(pi, lambda);
+      return std::pair(pi.value(), lambda);
     };
-    slot.for_each(Slot::Links, [&](const Table& link) { store(port(link, Link::Odds), odds); });
+    slot.for_each(Slot::Links, [&](const Table& link) { store(port(link, Link::Odds), odds.value()); });
     slot.for_each_reversed(Slot::Local, [&](const Table& edge) {
       const auto [pi, lambda] = next(weight_of(slot, edge, LocalEdge::Weight));
       send_local(edge, pi, lambda);
@@ -191,11 +194,10 @@ class CellEmitter {
     return product.get();
   }
 
-  void send_slots(const Table& owner, int list, Value odds, const Tape& tape) const {
-    const Variable later(odds);
+  void send_slots(const Table& owner, int list, Fraction odds, const Tape& tape) const { const Variable later(odds.on);
     owner.for_each_reversed(list, [&](const Table& slot) {
       const auto [earlier, sum] = tape.pop();
-      send_slot(slot, earlier * later.get(), tape);
+      send_slot(slot, {earlier * later.get(), odds.off}, tape);
       later.set(later.get() * sum);
     });
   }
@@ -212,7 +214,7 @@ class CellEmitter {
   }
 
   void send_rules(const Table& brick, Value odds, const RuleSum& sum, const Tape& tape) const {
-    const Value rule_odds = odds * sum.shared;
+    const Fraction rule_odds = whole(odds * sum.shared);
     const Variable later(zero_);
     brick.for_each_reversed(Brick::Rules, [&](const Table& rule) {
       const auto [earlier, product] = tape.pop();
@@ -220,7 +222,7 @@ class CellEmitter {
       send_slots(rule, Rule::Slots, to_option(rule_odds, weight, earlier + later.get()), tape);
       later.set(multiply_add(weight, product, later.get()));
     });
-    send_slots(brick, Brick::Slots, odds * sum.rules, tape);
+    send_slots(brick, Brick::Slots, whole(odds * sum.rules), tape);
   }
 
   void keep_below(const Table& brick, Value below) const {
@@ -236,7 +238,10 @@ class CellEmitter {
     if (cell_.totals) find_source(brick);
 
     const Variable above(brick.number(Brick::Root));
-    add_stored(brick, forward_ ? Brick::FromBehind : Brick::FromAhead, above);
+    brick.for_each(forward_ ? Brick::FromBehind : Brick::FromAhead, [&](const Table& edge) {
+      if (deep_) prefetch(coming_ + edge[Stored::At]);
+      above.set(either(above.get(), stored(edge)));
+    });
     add_stored(brick, Brick::FromLocal, above);
     brick.for_each(Brick::Outflows, [&](const Table& outflow) {
       const Variable narrow(above.get());
@@ -245,8 +250,8 @@ class CellEmitter {
     });
     add_inflows(brick, Brick::Inflows, above);
     brick.for_each(answered, [&](const Table& edge) {
-      const Value pi = stored(edge);
-      tape.push(above.get(), pi);
+      prefetch(coming_ + edge[Stored::At]);
+const Value pi = stored(edge); tape.push(above.get(), pi);
       above.set(either(above.get(), pi));
     });
 
@@ -273,7 +278,8 @@ class CellEmitter {
   void measure(const Table& brick, Value odds) const {
     const Value address = brick[Brick::Belief] + real_offset_;
     const Value belief = probability(odds);
-    const Value old = load(address, Type::Real);
+    prefetch(address + (forward_ ? 4 : -4) * sg::vector_bytes(sg::Numbers::Float));
+const Value old = load(address, Type::Real);
     store(address, belief);
     if (cell_.pass == SweepPass::Readout) return;
     // A brick that messages have only just reached counts heavily, however faint: they may be on their way to evidence.
@@ -316,15 +322,18 @@ class CellEmitter {
 
   const Cell& cell_;
   bool forward_;
+ bool deep_;  ///< An edge leaves the cache between the visits to its two ends.
   Value zero_;
   Value one_;
   Value port_offset_;
   Value real_offset_;
-  ir::Array scratch_;
+  Value damped_;  ///< 0 or 1.
+ Value coming_;  ///< The end that reaches an edge first prefetches the same edge of this cell.
+ ir::Array scratch_;
 };
 
 }  // namespace
 
-void emit_cell(const Cell& cell, const Table& program) { CellEmitter(cell).emit(program); }
+void emit_cell(const Cell& cell, const Table& program) { CellEmitter(cell, program.known_to_be(Program::Deep, 1)).emit(program); }
 
 }  // namespace sgc::lower

@@ -7,8 +7,8 @@ namespace sgc::lower {
 
 using ir::Value;
 
-/// The odds of "a or b".
-inline Value either(Value a, Value b) { return multiply_add(a, b, a + b); }
+/// The odds of "a or b". A running total goes first, where it waits for one instruction only.
+inline Value either(Value a, Value b) { return multiply_add(a, b + 1, b); }
 
 /// `total` without one of its terms. Accurate unless that term is most of it.
 inline Value either_without(Value total, Value term) { return (total - term) / (term + 1); }
@@ -18,10 +18,19 @@ inline Value to_parent(Value below, Value others) {
   return multiply_add(below, others, below) / multiply_add(below, others, below.like(1));
 }
 
+/// Odds with their division put off, so that a rule and an edge of its slot share one.
+struct Fraction {
+  Value on;
+  Value off;
+  [[nodiscard]] Fraction times(Value factor) const { return {on * factor, off}; }
+  [[nodiscard]] Value value() const { return on / off; }
+};
+inline Fraction whole(Value odds) { return {odds, odds.like(1)}; }
+
 /// The odds that one of several exclusive options is taken, given the odds that any is and the other options' weight.
 /// For the edges of a slot this is π; for a brick's rules it is the odds of the rule.
-inline Value to_option(Value odds, Value weight, Value others) {
-  return odds * weight / multiply_add(odds, others, odds.like(1));
+inline Fraction to_option(Fraction odds, Value weight, Value others) {
+  return {odds.on * weight, multiply_add(odds.on, others, odds.off)};
 }
 
 inline Value probability(Value odds) { return to_real(odds / (odds + 1)); }

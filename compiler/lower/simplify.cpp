@@ -97,7 +97,10 @@ class Simplifier {
         return fold_sum(instruction.type, operands[0], operands[1]);
       case Op::Multiply:
         return fold_product(operands[0], operands[1]);
-      case Op::MultiplyAdd:
+      case Op::Divide:
+ if (constant(operands[1]) == 1) return operands[0];
+ return std::nullopt;
+ case Op::MultiplyAdd:
         if (const auto product = fold_product(operands[0], operands[1]))
           return add({Op::Add, instruction.type, {*product, operands[2]}});
         if (constant(operands[2]) == 0) return add({Op::Multiply, instruction.type, {operands[0], operands[1]}});

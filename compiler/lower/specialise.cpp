@@ -83,7 +83,8 @@ RecordShape common_shape(const sg::Schema& schema, const Records& records, Level
 
 RecordShape program_shape(const Record& program, Level level) {
   RecordShape shape;
-  for (const Record::List& planes : program.lists) {
+ for (const Record::Field& field : program.fields) shape.fields.emplace_back(field.value);
+ for (const Record::List& planes : program.lists) {
     std::vector<Records> runs;
     for (const Record& plane : planes.items) {
       if (runs.empty() || level.planes == Level::Planes::Unrolled || !share_code(*runs.back()[0], plane, level))
@@ -100,7 +101,7 @@ RecordShape program_shape(const Record& program, Level level) {
 sg::Word cost(const RecordShape& shape) {
   sg::Word records = 1;
   for (const RecordShape::List& list : shape.lists)
-    for (const RecordShape& item : list.items) records += cost(item) + (list.looped ? 1 : 0);
+    for (const RecordShape& item : list.items) records += cost(item) + (list.looped ? 3 : 0);
   return records;
 }
 

@@ -16,17 +16,20 @@ using sg::cell::Task;
 
 constexpr Word word_bytes = sizeof(Word);
 
-/// The ends that a sweep writes also need their incoming message in the next sweep, when the sender is replacing it in
-/// the inbox; so they are filled again as soon as they have been posted.
+/// The sweep back needs the message that a posted end held, so it is filled again at once.
 void exchange_borders(Words task, bool post) {
   const Value cells = task[Task::Cells];
-  const Value crossings = task[Task::Crossings];
+  const Value crossings = task[post ? Task::Departures : Task::Arrivals];
   const Value neighbours = task[Task::Neighbours];
   const Value inbox = task[Task::Inbox];
   const Value outbox = task[Task::Outbox];
   const Value stride = task[Task::BoxStride];
-  cells.builder->loop(task[Task::CrossingCount], [&](Value i) {
+  cells.builder->loop(task[post ? Task::DepartureCount : Task::ArrivalCount], [&](Value i) {
     const Words crossing{crossings + i * (Crossing::Fields * word_bytes)};
+    const Words coming{crossing.at(Crossing::lookahead * Crossing::Fields)};
+    prefetch(cells + coming[Crossing::At]);
+    prefetch(inbox + coming[Crossing::From]);
+    if (post) prefetch(outbox + (i + Crossing::lookahead) * stride);
     const Value end = cells + crossing[Crossing::At];
     if (post) store(outbox + i * stride, load(end));
     const Value present = from_bits(load(neighbours + crossing[Crossing::Direction] * word_bytes, ir::Type::Index));

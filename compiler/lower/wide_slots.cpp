@@ -108,7 +108,7 @@ void emit_choose(Words task) {
     const Value threshold = select(from_bits(load(word, Type::Index)), turn_off, turn_on);
     const Value active = threshold < odds * max(sum, heaviest);
     store(word, to_bits(active));
-    const Value pi = select(active, zero(mask), to_option(odds, odds.like(1), sum));
+    const Value pi = select(active, zero(mask), to_option(whole(odds), odds.like(1), sum).value());
     store(odds_port + bytes, select(active, odds, pi), mask);
     sent.set(sent.get() + to_real(pi));
     used.set(used.get() + to_real(pi * sum));
@@ -205,7 +205,7 @@ void emit_true_down(Words task) {
     for_each_piece(entry, [&](const TrueEdges& edges) {
       const Value weight = edges.weight();
       const Value term = weight * load(edges.lambda_address);
-      const Value pi = to_option(odds, weight, select(term < largest, total - term, spare));
+      const Value pi = to_option(whole(odds), weight, select(term < largest, total - term, spare)).value();
       store(edges.pi_address, blend(load(edges.pi_address), pi, damping));
     });
   });

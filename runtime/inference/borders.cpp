@@ -65,18 +65,19 @@ Borders::Borders(const Schedule& schedule, const Schedule::Group& group, const T
 
   const Grid tiles{.size = tiling.tiles};
   std::map<Offset, Word> directions;
+ count_ = std::ssize(found);
+ ends_.resize((2 * count_ + Crossing::lookahead) * Crossing::Fields);
   for (Word index = 0; const auto& [parent_end, child_end, shift, ahead] : found) {
     const auto add = [&](bool early, Word at, const Offset& towards, double neutral) {
-      const Word from = index * box_stride_ + tiles.index(towards) * number_bytes(numbers);
+      const Word from = (early ? count_ + index : index) * box_stride_ + tiles.index(towards) * number_bytes(numbers);
       const Word direction = directions.try_emplace(towards, directions.size()).first->second;
-      std::vector<Word>& ends = ends_[early ? 0 : 1];
-      ends.insert(ends.end(), {at, from, direction, encode(numbers, neutral)});
+      std::ranges::copy(std::array{at, from, direction, encode(numbers, neutral)}, &ends_[(early ? index : count_ + index) * Crossing::Fields]);
     };
     add(ahead, parent_end, shift, 1);
     add(!ahead, child_end, negated(shift), 0);
     index++;
   }
-  for (std::byte*& mail : mail_) mail = arena.allocate(std::ssize(found) * box_stride_);
+  for (std::byte*& mail : mail_) mail = arena.allocate(2 * count_ * box_stride_);
 
   directions_ = std::ssize(directions);
   neighbours_.resize(tiling.blocks * directions_);
@@ -88,24 +89,23 @@ Borders::Borders(const Schedule& schedule, const Schedule::Group& group, const T
     }
 }
 
-void Borders::reset(Word block, std::byte* cells) const {
-  for (int side = 0; side < 2; side++)
-    for (Word index = 0; index * Crossing::Fields < std::ssize(ends_[side]); index++) {
-      const Word* end = &ends_[side][index * Crossing::Fields];
-      fill(numbers_, cells + end[Crossing::At], lanes, end[Crossing::Neutral]);
-      fill(numbers_, mail_[1 - side] + index * box_stride_ + block * vector_bytes(numbers_), lanes,
-           end[Crossing::Neutral]);
-    }
+void Borders::reset(Word block) const {
+  for (Word end = 0; end < 2 * count_; end++) {
+    const Word neutral = ends_[(end + count_) % (2 * count_) * Crossing::Fields + Crossing::Neutral];
+    fill(numbers_, mail_[1] + end * box_stride_ + block * vector_bytes(numbers_), lanes, neutral);
+  }
 }
 
-void Borders::describe(Word block, bool forward, std::span<Word> task) const {
+void Borders::describe(Word block, Word round, bool forward, std::span<Word> task) const {
   using cell::Task;
-  const int side = forward ? 0 : 1;
-  task[Task::Crossings] = address_of(ends_[side].data());
-  task[Task::CrossingCount] = std::ssize(ends_[side]) / Crossing::Fields;
+  const Word first = forward ? 0 : count_;
+  task[Task::Arrivals] = address_of(ends_.data());
+  task[Task::ArrivalCount] = forward ? 2 * count_ : 0;
+  task[Task::Departures] = address_of(ends_.data() + first * Crossing::Fields);
+  task[Task::DepartureCount] = count_;
   task[Task::Neighbours] = address_of(neighbours_.data() + block * directions_);
-  task[Task::Outbox] = address_of(mail_[side]) + block * vector_bytes(numbers_);
-  task[Task::Inbox] = address_of(mail_[1 - side]) + block * vector_bytes(numbers_);
+  task[Task::Outbox] = address_of(mail_[round % 2]) + first * box_stride_ + block * vector_bytes(numbers_);
+  task[Task::Inbox] = address_of(mail_[1 - round % 2]) + block * vector_bytes(numbers_);
   task[Task::BoxStride] = box_stride_;
 }
 
@@ -116,7 +116,7 @@ Word Borders::crossings(const Schedule::Edge& edge, const Tiling& tiling) {
 }
 
 Word Borders::bytes_per_crossing(const Tiling& tiling, Numbers numbers) {
-  return 2 * (tiling.blocks * vector_bytes(numbers) + Crossing::Fields * Word{sizeof(Word)});
+  return 2 * (2 * tiling.blocks * vector_bytes(numbers) + Crossing::Fields * Word{sizeof(Word)});
 }
 
 }  // namespace sg::bp

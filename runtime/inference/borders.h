@@ -11,16 +11,17 @@
 namespace sg::bp {
 
 /// The edges that cross from one tile to another. Each end keeps its own copy of the message, and the copies meet
-/// through two mailboxes: forward sweeps post to one and backward sweeps to the other, so blocks never wait.
+/// through two mailboxes. A round posts to one and reads what the last round posted to the other, so a block can sweep
+/// there and back while it is in the cache.
 class Borders {
  public:
   Borders(const Schedule& schedule, const Schedule::Group& group, const Tiling& tiling, Numbers numbers, Arena& arena);
 
-  /// Sets one block's ends and mail to λ = 1 and π = 0.
-  void reset(Word block, std::byte* cells) const;
+  /// Posts λ = 1 and π = 0 from one block, for round 0.
+  void reset(Word block) const;
 
   /// Fills the border fields of a cell::Task.
-  void describe(Word block, bool forward, std::span<Word> task) const;
+  void describe(Word block, Word round, bool forward, std::span<Word> task) const;
 
   /// How many times an edge crosses a tile's border, and the bytes that each crossing takes.
   static Word crossings(const Schedule::Edge& edge, const Tiling& tiling);
@@ -29,8 +30,9 @@ class Borders {
  private:
   Numbers numbers_;
   Word box_stride_;
-  std::array<std::vector<Word>, 2> ends_;  ///< cell::Crossing; the ends that forward sweeps write, then the others.
-  std::array<std::byte*, 2> mail_{};       ///< What those ends have posted: [crossing][tile].
+  Word count_ = 0;
+  std::vector<Word> ends_;  ///< cell::Crossing; the ends that forward sweeps write, then their other ends.
+  std::array<std::byte*, 2> mail_{};       ///< What the ends have posted: [end][tile].
   std::vector<Word> neighbours_;           ///< [block][direction]
   Word directions_ = 0;
 };

@@ -33,6 +33,7 @@ class ProgramBuilder {
 
   [[nodiscard]] Record build() const {
     Record program(cell::Program::schema);
+program.set(cell::Program::Deep, group_.reach[2] > 0 ? 1 : 0, true);
     for (const int plane : group_.planes) {
       if (local_inputs_.contains(plane)) describe_receiver(plane, program.add(cell::Program::Receivers));
       describe_brick(plane, program.add(cell::Program::Bricks));

@@ -106,10 +106,11 @@ struct Receiver {
 };
 
 struct Program {
+ enum Field { Deep, Fields };  ///< Deep: some edges cross z.
   /// Lifts, children first, only refresh their odds from below, so that a sweep carries λ through local edges.
   enum List { Receivers, Lifts, Bricks };
   static constexpr std::array lists{&Receiver::schema, &Brick::schema, &Brick::schema};
-  static constexpr Schema schema{0, lists};
+  static constexpr Schema schema{Fields, lists};
 };
 
 /// The argument of a sweep kernel: one block of tiles. Sizes, strides and masks take three words each: x, y, z.
@@ -121,16 +122,19 @@ struct Task {
     Stride = Size + 3,
     Inside = Stride + 3,     ///< For each coordinate, the lanes that lie inside the image.
     FirstCell = Inside + 3,  ///< In ports, which have no halo.
-    Tape,
-    Scratch,
+    Lookahead,  ///< From a cell to one that the sweep will reach soon.
+Tape,
+Scratch,
     Statistics,
     Totals,
     Damping,  ///< Messages move 2^-Damping of the way to their new value.
     DampedFirst,
     DampedCount,
     DampedMemory,  ///< From a cell to its copy of the last π of each edge.
-    Crossings,
-    CrossingCount,
+    Arrivals,  ///< The crossings to fill before the sweep.
+ ArrivalCount,
+ Departures,  ///< Those that it writes.
+ DepartureCount,
     Neighbours,  ///< For each direction, the lanes that have a tile there.
     Inbox,
     Outbox,
@@ -139,9 +143,10 @@ struct Task {
   };
 };
 
-/// The writing end of an edge that crosses a tile's border.
+/// One end of an edge that crosses a tile's border.
 struct Crossing {
-  enum Field { At, From, Direction, Neutral, Fields };
+  static constexpr int lookahead = 16;  ///< A list has this many spare crossings after its last.
+ enum Field { At, From, Direction, Neutral, Fields };
 };
 
 /// Vectors of floats for each symbol, which measuring passes add to.

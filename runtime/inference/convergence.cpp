@@ -7,11 +7,12 @@ namespace {
 
 struct Level {
   Damping damping;
-  int patience;  ///< Rounds without progress before the next level.
+  int patience;  ///< Rounds without progress before the next level. A large residual counts for several.
 };
 
-constexpr auto levels = std::to_array<Level>({{{0, false}, 2}, {{1, false}, 6}, {{1, true}, 20}, {{2, true}, 0}});
+constexpr auto levels = std::to_array<Level>({{{0, false}, 12}, {{1, false}, 24}, {{1, true}, 48}, {{2, true}, 0}});
 constexpr double progress = 0.9;
+constexpr double large_residual = 0.1;
 constexpr double least_mass = 1e-6;
 constexpr double rounding_noise = 1e-6;
 
@@ -26,7 +27,7 @@ double Convergence::record(std::span<const Movement> symbols) {
   if (residual < best_ * progress || noise) {
     best_ = residual;
     stalled_rounds_ = 0;
-  } else if (++stalled_rounds_ == levels[level_].patience) {
+  } else if (stalled_rounds_ += residual > large_residual ? 4 : 1; level_ + 1 < std::ssize(levels) && stalled_rounds_ >= levels[level_].patience) {
     level_++;
     stalled_rounds_ = 0;
     best_ = std::numeric_limits<double>::infinity();

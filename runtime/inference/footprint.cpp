@@ -33,7 +33,7 @@ Footprint footprint_of(const Model& model, const Schedule& schedule, const Exten
   for (const Schedule::Group& group : schedule.groups) {
     const Grid grid = grid_of(model.planes[group.planes[0]], extent);
     const auto bricks = static_cast<double>(grid.count());
-    const Tiling tiling = make_tiling(bricks < most_bricks ? grid : Grid{}, !group.tiled(), group.reach);
+    const Tiling tiling = make_tiling(bricks < most_bricks ? grid : Grid{}, group);
     const auto cells = static_cast<double>(Group::bytes(schedule, group, tiling, numbers));
     for (const int index : group.planes) {
       const Plane& plane = model.planes[index];

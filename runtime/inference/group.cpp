@@ -9,6 +9,8 @@ namespace sg::bp {
 
 using cell::Task;
 
+constexpr Word prefetch_bytes = 4096;
+
 Group::Group(Workspace& workspace, int index)
     : workspace_(workspace),
       index_(index),
@@ -85,7 +87,8 @@ void Group::reset(Word index) {
   fill(numbers, block.cells + plan().ahead * vector_bytes(numbers), (edges - plan().ahead) * lanes, 0);
   for (Word cell = 1; cell < tiling().stored_cells() - 2 * tiling().margin() && cell_bytes() > 0; cell++)
     std::memcpy(block.cells + cell * cell_bytes(), block.cells, cell_bytes());
-  borders_.reset(index, block.cells);
+  borders_.reset(index);
+ block.round = 0;
 
   const Word count = tiling().block_cells() * lanes;
   const auto set = [&](const Port& port, double value) {
@@ -138,8 +141,7 @@ float* Group::statistic(const Block& block, std::size_t symbol, int which) {
 }
 
 void Group::sweep(Word index, SweepPass pass, Damping damping) {
-  const Block& block = blocks_[index];
-  const bool forward = pass != SweepPass::Backward;
+  Block& block = blocks_[index]; const bool forward = pass != SweepPass::Backward;
   std::array<Word, Task::Fields> task{};
   task[Task::Table] = address_of(tables_[static_cast<int>(pass)].data());
   task[Task::Cells] = address_of(block.cells);
@@ -149,7 +151,8 @@ void Group::sweep(Word index, SweepPass pass, Damping damping) {
     task[Task::Inside + axis] = address_of(block.inside[axis].data());
   }
   task[Task::FirstCell] = index * tiling().block_cells();
-  task[Task::Tape] = address_of(block.tape);
+  task[Task::Lookahead] = (forward ? 1 : -1) * (cell_bytes() > 0 ? round_up(prefetch_bytes, cell_bytes()) : 0);
+ task[Task::Tape] = address_of(block.tape);
   task[Task::Scratch] = address_of(block.scratch);
   task[Task::Statistics] = address_of(block.statistics);
   task[Task::Totals] = address_of(block.totals);
@@ -159,7 +162,8 @@ void Group::sweep(Word index, SweepPass pass, Damping damping) {
     task[Task::DampedCount] = forward ? plan().ahead : plan().behind;
     task[Task::DampedMemory] = address_of(block.copy) - address_of(block.cells);
   }
-  borders_.describe(index, forward, task);
+  borders_.describe(index, block.round, forward, task);
+ if (!forward) block.round++;
   if (pass == SweepPass::Backward)
     for (std::size_t symbol = 0; symbol < symbols_.size(); symbol++)
       std::fill_n(statistic(block, symbol, cell::Mass), lanes, 0.0F);

@@ -61,7 +61,8 @@ class Group {
     std::byte* totals = nullptr;
     Offset size{};
     std::array<std::vector<Word>, 3> inside;
-    bool used = false;
+    Word round = 0;
+ bool used = false;
   };
 
   [[nodiscard]] Word cell_bytes() const { return plan().cell_vectors * vector_bytes(workspace_.numbers); }

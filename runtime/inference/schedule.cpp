@@ -64,14 +64,14 @@ class NodeBuilder {
 
   void add_edges(const Slot& slot, double scale, Schedule::Choice& choice) {
     choice.absent += scale * slot.absent;
-    // Each point of a region is a slot of one edge, so there the number of slots changes instead.
-    choice.elastic |= slot.elastic;
+    const bool elastic = slot.elastic && schedule_.elastic;
+ choice.elastic |= elastic;
     for (const Patch& patch : slot.patches)
       for (const Patch::Target& target : patch.targets)
         for (const Stencil::Tap& tap : patch.stencil->taps) {
           const int edge = static_cast<int>(schedule_.edges.size());
           const double weight = scale * slot.keep * target.probability * tap.probability;
-          schedule_.edges.push_back({index_, target.plane, tap.offset, weight, slot.elastic});
+          schedule_.edges.push_back({index_, target.plane, tap.offset, weight, elastic});
           choice.edges.push_back(edge);
           schedule_.nodes[index_].edges_out.push_back(edge);
           schedule_.nodes[target.plane].edges_in.push_back(edge);
@@ -207,8 +207,7 @@ Kind Schedule::Edge::kind() const {
   return raster > Offset{} ? Kind::Ahead : Kind::Behind;
 }
 
-Schedule make_schedule(const Model& model) {
-  Schedule schedule;
+Schedule make_schedule(const Model& model, bool elastic) { Schedule schedule{.elastic = elastic};
   schedule.nodes.resize(model.planes.size());
   const WideSlots wide(model);
   for (int plane = 0; plane < std::ssize(model.planes); plane++) NodeBuilder(model, wide, plane, schedule).build();

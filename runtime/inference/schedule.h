@@ -81,15 +81,16 @@ struct Schedule {
     std::vector<int> stages;
   };
 
-  std::vector<Edge> edges;
-  std::vector<Node> nodes;  ///< One for each plane.
+  /// Its kernels loop over the edges of spreads, so that a spread can change without new code. That is slower.
+ bool elastic = false;
+ std::vector<Edge> edges; std::vector<Node> nodes;  ///< One for each plane.
   std::vector<Group> groups;
   std::vector<Link> links;
   std::vector<Stage> stages;
   std::vector<Layer> layers;  ///< Parents first, as far as cycles allow.
 };
 
-Schedule make_schedule(const Model& model);
+Schedule make_schedule(const Model& model, bool elastic = false);
 
 /// Whether the messages of one schedule mean the same in the other.
 bool same_edges(const Schedule& a, const Schedule& b);

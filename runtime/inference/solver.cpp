@@ -24,7 +24,7 @@ Solver::Solver(const Model& model, const Schedule& schedule, const Extent& exten
     : workspace_{&model, &schedule, numbers, budget}, workers_(workers), layers_(schedule.layers.size()) {
   for (const Schedule::Group& group : schedule.groups)
     workspace_.tilings.push_back(
-        make_tiling(grid_of(model.planes[group.planes[0]], extent), !group.tiled(), group.reach));
+        make_tiling(grid_of(model.planes[group.planes[0]], extent), group));
   workspace_.ones = workspace_.arena.allocate(vector_bytes(numbers));
   fill(numbers, workspace_.ones, lanes, workspace_.number(1));
   for (const Schedule::Node& node : schedule.nodes)
@@ -38,10 +38,11 @@ Solver::Solver(const Model& model, const Schedule& schedule, const Extent& exten
       for (Word block = 0; block < workspace_.tilings[group].blocks; block++) {
         all_blocks_.push_back({group, block});
         layer.blocks.push_back({group, block});
-        if (schedule.groups[group].tiled()) layer.tiled_blocks.push_back({group, block});
+        
       }
       for (const int plane : schedule.groups[group].planes) layer.has_outflow |= schedule.nodes[plane].has_outflow();
     }
+  
 }
 
 template <class Work>
@@ -110,15 +111,16 @@ void Solver::set_damping(Damping damping) {
 
 /// Tiles always sweep there and back. A flat group has no direction, so there the pass only says whether to measure.
 void Solver::sweep_layer(Layer& layer, bool measure) {
-  for_each(layer.tiled_blocks, [&](Group& group, Word block) {
-    group.take_inputs(block);
-    group.sweep(block, SweepPass::Forward, damping_);
-  });
   for_each(layer.blocks, [&](Group& group, Word block) {
-    group.sweep(block, measure || !group.tiling().flat ? SweepPass::Backward : SweepPass::Forward, damping_);
+    const bool tiled = !group.tiling().flat;
+    group.take_inputs(block);
+    if (tiled || !measure) group.sweep(block, SweepPass::Forward, damping_);
+    if (tiled || measure) group.sweep(block, SweepPass::Backward, damping_);
     group.give_outputs(block);
   });
-  layer.stale = false;
+  // The blocks swept last are still in the cache.
+ std::ranges::reverse(layer.blocks);
+ layer.stale = false;
   layer.measured |= measure;
   if (!layer.has_outflow) return;
   for (std::size_t stage = 0; stage < stages_.size(); stage++)
@@ -192,9 +194,9 @@ std::optional<Summary> Solver::run(const Evidence& evidence, const InferOptions&
   for (Layer& layer : layers_) layer.stale = true;
   if (warm) {
     // The read-out went forwards.
-    for (const Layer& layer : layers_)
-      for_each(layer.tiled_blocks,
-               [&](Group& group, Word block) { group.sweep(block, SweepPass::Backward, damping_); });
+    for_each(all_blocks_, [&](Group& group, Word block) {
+      if (!group.tiling().flat) group.sweep(block, SweepPass::Backward, damping_);
+    });
     summary.sweeps++;
   } else {
     reset();

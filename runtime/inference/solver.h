@@ -40,7 +40,6 @@ class Solver {
 
   struct Layer {
     std::vector<BlockOf> blocks;
-    std::vector<BlockOf> tiled_blocks;
     bool has_outflow = false;
     bool stale = true;  ///< Its inputs have changed since its last sweep.
     bool measured = false;

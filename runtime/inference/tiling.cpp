@@ -6,14 +6,19 @@ namespace sg::bp {
 namespace {
 
 constexpr Word flat_block_cells = 256;
-// A message waits a round at each border, so small tiles take more sweeps; large ones leave threads idle.
-constexpr Word usual_tile_cells = 4096;
+// A block should stay in the last-level cache for the sweep back. But a message waits a round at each border, and
+// the borders of small tiles are work too.
+constexpr Word cached_vectors = 80'000;
+constexpr Word largest_tile_cells = 4096;
+constexpr std::array<Word, 3> small_tile_cells{1024, 784, 4096};  // By the number of axes.
 constexpr Word smallest_tile_cells = 256;
 constexpr int shortest_side = 8;
 constexpr Word most_blocks = 4096;
 constexpr double border_cost = 3;
 
-Word block_count(Word bricks) {
+Word block_count(const Grid& grid, const Schedule::Group& group) {
+  const Word bricks = grid.count();
+  const Word usual_tile_cells = std::clamp(cached_vectors / group.cell_vectors, small_tile_cells[grid.axes - 1], largest_tile_cells);
   if (bricks < 2 * lanes * smallest_tile_cells) return 1;
   return std::clamp(2 * ((bricks + lanes * usual_tile_cells) / (2 * lanes * usual_tile_cells)), Word{2}, most_blocks);
 }
@@ -41,16 +46,14 @@ Word Tiling::port_index(Word brick) const {
   return (index / lanes * block_cells() + cell) * lanes + index % lanes;
 }
 
-Tiling make_tiling(const Grid& grid, bool flat, const Offset& reach) {
-  Tiling tiling{.grid = grid, .flat = flat};
-  if (flat) {
+Tiling make_tiling(const Grid& grid, const Schedule::Group& group) { Tiling tiling{.grid = grid, .flat = !group.tiled()}; if (tiling.flat) {
     const Word cells = divide_up(grid.count(), lanes);
     tiling.blocks = divide_up(cells, flat_block_cells);
     tiling.tile[0] = static_cast<int>(divide_up(cells, tiling.blocks));
     tiling.blocks = divide_up(cells, tiling.tile[0]);
     return tiling;
   }
-  const auto wanted = static_cast<int>(block_count(grid.count()) * lanes);
+  const auto wanted = static_cast<int>(block_count(grid, group) * lanes);
   const auto most = [&](int axis, int left) { return std::clamp(grid.size[axis] / shortest_side, 1, left); };
   double best = std::numeric_limits<double>::infinity();
   for (int x = 1; x <= most(0, wanted); x++)
@@ -68,7 +71,7 @@ Tiling make_tiling(const Grid& grid, bool flat, const Offset& reach) {
     }
   for (int axis = 0; axis < 3; axis++) {
     tiling.tiles[axis] = static_cast<int>(divide_up(grid.size[axis], tiling.tile[axis]));
-    tiling.reach[axis] = std::min(reach[axis], grid.size[axis]);
+    tiling.reach[axis] = std::min(group.reach[axis], grid.size[axis]);
   }
   tiling.blocks = divide_up(Grid{.size = tiling.tiles}.count(), lanes);
   return tiling;

@@ -4,10 +4,11 @@
 
 #include "runtime/grammar/grid.h"
 #include "runtime/inference/number.h"
+#include "runtime/inference/schedule.h"
 
 namespace sg::bp {
 
-/// How a grid is spread over vector lanes. It depends on the grid alone, so results do not depend on threads.
+/// How a grid is spread over vector lanes. It depends on the grid and the grammar alone, never on the threads.
 ///
 /// With edges between cells, the grid is cut into near-square tiles; each lane sweeps its own tile in order, and
 /// `lanes` tiles make a block. Without them it is flat: a cell is `lanes` neighbouring bricks, and ports are rasters.
@@ -36,7 +37,7 @@ struct Tiling {
   void for_each_run(Word block, Visit&& visit) const;
 };
 
-Tiling make_tiling(const Grid& grid, bool flat, const Offset& reach);
+Tiling make_tiling(const Grid& grid, const Schedule::Group& group);
 
 template <class Visit>
 void Tiling::for_each_run(Word block, Visit&& visit) const {
