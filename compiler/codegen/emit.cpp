@@ -209,7 +209,8 @@ class Emitter {
       case Op::StoreMasked:
         return builder_.CreateMaskedStore(b, pointer(a), align, c);
       case Op::Prefetch:  // For reading, into the second-level cache.
-        return builder_.CreateIntrinsic(llvm::Intrinsic::prefetch, {builder_.getPtrTy()}, {pointer(a), builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(1)});
+        return builder_.CreateIntrinsic(llvm::Intrinsic::prefetch, {builder_.getPtrTy()},
+                                        {pointer(a), builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(1)});
       case Op::Array:
         return a;
       case Op::Get:

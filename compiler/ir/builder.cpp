@@ -53,6 +53,7 @@ Value broadcast(Value address) { return emit(Op::Broadcast, Type::Number, {addre
 void store(Value address, Value value) { emit(Op::Store, Type::None, {address, value}); }
 void store(Value address, Value value, Value mask) { emit(Op::StoreMasked, Type::None, {address, value, mask}); }
 
+void add_to(Value address, Value value) { store(address, load(address, value.type()) + value); }
 void prefetch(Value address) { emit(Op::Prefetch, Type::None, {address}); }
 
 Value Array::get(Value index) const { return emit(Op::Get, Type::Number, {array_, index}); }

@@ -66,6 +66,7 @@ Value load(Value address, Value mask, Value otherwise);
 Value broadcast(Value address);
 void store(Value address, Value value);
 void store(Value address, Value value, Value mask);
+void add_to(Value address, Value value);
 void prefetch(Value address);
 
 /// The words of a task or a table entry.

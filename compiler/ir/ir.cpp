@@ -34,7 +34,7 @@ constexpr auto ops = std::to_array<OpInfo>({
     {"broadcast", "N:I", false},
     {"store", "-:IT", false},
     {"store_masked", "-:ITM", false},
-{"prefetch", "-:I", false},
+    {"prefetch", "-:I", false},
     {"array", "T:I", false},
     {"get", "T:AI", false},
     {"set", "-:AIT", false},

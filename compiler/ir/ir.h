@@ -45,8 +45,8 @@ enum class Op : std::uint8_t {
   Broadcast,   ///< One number from memory, in every lane.
   Store,
   StoreMasked,
- Prefetch,  ///< A hint that a vector will be needed; the address need not be valid.
-  Array,  ///< Private storage. Its operand, if any, is memory for it in case an index is not constant.
+  Prefetch,  ///< A hint that a vector will be needed; the address need not be valid.
+  Array,     ///< Private storage. Its operand, if any, is memory for it in case an index is not constant.
   Get,
   Set,
   Loop,  ///< Repeats up to the matching End; its value counts from 0.

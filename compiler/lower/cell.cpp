@@ -11,6 +11,8 @@ using ir::Type;
 using ir::Variable;
 using sg::SweepPass;
 
+constexpr sg::Word real_bytes = sg::vector_bytes(sg::Numbers::Float);
+
 /// Keeps the prefix terms of a brick's sums and products on the way up, for the "all but one" terms on the way down.
 /// Subtracting a term from the total instead would cancel exactly when that term matters.
 class Tape {
@@ -40,11 +42,14 @@ class CellEmitter {
   CellEmitter(const Cell& cell, bool deep)
       : cell_(cell),
         forward_(cell.pass != SweepPass::Backward),
-        deep_(deep), zero_(cell.address.builder->number(0)),
+        deep_(deep),
+        zero_(cell.address.builder->number(0)),
         one_(zero_.like(1)),
         port_offset_(cell.index * cell.address.builder->vector_bytes()),
-        real_offset_(cell.index * sg::vector_bytes(sg::Numbers::Float)),
-        damped_(min(cell.task[Task::Damping], port_offset_.like(1))), coming_(cell.address + cell.task[Task::Lookahead]), scratch_(cell.task[Task::Scratch]) {}
+        real_offset_(cell.index * real_bytes),
+        damped_(min(cell.task[Task::Damping], port_offset_.like(1))),
+        coming_(cell.address + cell.task[Task::Lookahead]),
+        scratch_(cell.task[Task::Scratch]) {}
 
   void emit(const Table& program) const {
     program.for_each(Program::Receivers, [&](const Table& receiver) { prepare(receiver); });
@@ -83,7 +88,12 @@ class CellEmitter {
     record.for_each(list, [&](const Table& ports) { odds.set(either(odds.get(), inflow(ports))); });
   }
 
-  void count_edge(Value pi, Value lambda) const {
+  void count(Value at, Value probability) const {
+    if (cell_.pass == SweepPass::Count)
+      add_to(cell_.task[Task::Counts] + at, select(cell_.inside, probability, probability.like(0)));
+  }
+
+  void tally_edge(Value pi, Value lambda) const {
     if (cell_.totals) cell_.totals->product.set(with_edge(cell_.totals->product.get(), pi, lambda));
   }
 
@@ -127,14 +137,14 @@ class CellEmitter {
     const Value address = in_cell(edge, LocalEdge::At);
     const Value child = edge[LocalEdge::Child];
     prefetch(coming_ + edge[LocalEdge::At]);
-const Variable damped(fresh);
+    const Variable damped(fresh);
     zero_.builder->loop(damped_, [&](Value) { damped.set(blend(load(address), fresh, cell_.task[Task::Damping])); });
     const Value pi = damped.get();
     store(address, pi);
     const Value settled = either(scratch_.get(child + Receiver::Settled), pi);
     scratch_.set(child + Receiver::Settled, settled);
     scratch_.set(child + Receiver::Pending, settled);
-    count_edge(select(cell_.inside, pi, zero_), lambda);
+    tally_edge(select(cell_.inside, pi, zero_), lambda);
   }
 
   [[nodiscard]] Value weight_of(const Table& slot, const Table& edge, int field) const {
@@ -151,7 +161,7 @@ const Variable damped(fresh);
     for (const bool sent : {false, true})
       slot.for_each(sent == forward_ ? Slot::Ahead : Slot::Behind, [&](const Table& edge) {
         const Value lambda = load(in_cell(edge, Edge::At));
-if (tape != nullptr && (sent || deep_)) prefetch(coming_ + edge[Edge::At]);
+        if (tape != nullptr && (sent || deep_)) prefetch(coming_ + edge[Edge::At]);
         add(weight_of(slot, edge, Edge::Weight), lambda, sent);
       });
     slot.for_each(Slot::Local, [&](const Table& edge) {
@@ -163,24 +173,30 @@ if (tape != nullptr && (sent || deep_)) prefetch(coming_ + edge[Edge::At]);
   }
 
   /// `odds` are those that the slot is used at all, leaving its own children out of account.
-  void send_slot(const Table& slot, Fraction odds, const Tape& tape) const {
+  void send_slot(const Table& slot, Fraction odds, Value sum, const Tape& tape) const {
+    const Value used = share(odds, sum);
     const Variable later(zero_);
-    const auto next = [&](Value weight) {
+    const auto next = [&](Value weight, Value at) {
       const auto [earlier, lambda] = tape.pop();
       const Fraction pi = slot.known_to_be(Slot::Certain, 1) ? odds : to_option(odds, weight, earlier + later.get());
       later.set(multiply_add(weight, lambda, later.get()));
+      count(at, to_real(used * weight * lambda));
       return std::pair(pi.value(), lambda);
     };
     slot.for_each(Slot::Links, [&](const Table& link) { store(port(link, Link::Odds), odds.value()); });
     slot.for_each_reversed(Slot::Local, [&](const Table& edge) {
-      const auto [pi, lambda] = next(weight_of(slot, edge, LocalEdge::Weight));
+      const auto [pi, lambda] = next(weight_of(slot, edge, LocalEdge::Weight), edge[LocalEdge::At]);
       send_local(edge, pi, lambda);
     });
     slot.for_each_reversed(forward_ ? Slot::Ahead : Slot::Behind, [&](const Table& edge) {
-      const auto [any_pi, lambda] = next(weight_of(slot, edge, Edge::Weight));
+      const auto [any_pi, lambda] = next(weight_of(slot, edge, Edge::Weight), edge[Edge::At]);
       const Value pi = select(cell_.inside, any_pi, zero_);
       store(in_cell(edge, Edge::At), pi);
-      count_edge(pi, lambda);
+      tally_edge(pi, lambda);
+    });
+    slot.for_each(forward_ ? Slot::Behind : Slot::Ahead, [&](const Table& edge) {
+      const Value weighted = used * weight_of(slot, edge, Edge::Weight);
+      count(edge[Edge::At], to_real(weighted * load(in_cell(edge, Edge::At))));
     });
   }
 
@@ -194,10 +210,11 @@ if (tape != nullptr && (sent || deep_)) prefetch(coming_ + edge[Edge::At]);
     return product.get();
   }
 
-  void send_slots(const Table& owner, int list, Fraction odds, const Tape& tape) const { const Variable later(odds.on);
+  void send_slots(const Table& owner, int list, Fraction odds, const Tape& tape) const {
+    const Variable later(odds.on);
     owner.for_each_reversed(list, [&](const Table& slot) {
       const auto [earlier, sum] = tape.pop();
-      send_slot(slot, {earlier * later.get(), odds.off}, tape);
+      send_slot(slot, {earlier * later.get(), odds.off}, sum, tape);
       later.set(later.get() * sum);
     });
   }
@@ -219,7 +236,9 @@ if (tape != nullptr && (sent || deep_)) prefetch(coming_ + edge[Edge::At]);
     brick.for_each_reversed(Brick::Rules, [&](const Table& rule) {
       const auto [earlier, product] = tape.pop();
       const Value weight = rule.number(Rule::Weight);
-      send_slots(rule, Rule::Slots, to_option(rule_odds, weight, earlier + later.get()), tape);
+      const Fraction picked = to_option(rule_odds, weight, earlier + later.get());
+      count(rule[Rule::Count], to_real(share(picked, product) * product));
+      send_slots(rule, Rule::Slots, picked, tape);
       later.set(multiply_add(weight, product, later.get()));
     });
     send_slots(brick, Brick::Slots, whole(odds * sum.rules), tape);
@@ -251,7 +270,8 @@ if (tape != nullptr && (sent || deep_)) prefetch(coming_ + edge[Edge::At]);
     add_inflows(brick, Brick::Inflows, above);
     brick.for_each(answered, [&](const Table& edge) {
       prefetch(coming_ + edge[Stored::At]);
-const Value pi = stored(edge); tape.push(above.get(), pi);
+      const Value pi = stored(edge);
+      tape.push(above.get(), pi);
       above.set(either(above.get(), pi));
     });
 
@@ -267,7 +287,7 @@ const Value pi = stored(edge); tape.push(above.get(), pi);
       const auto [earlier, pi] = tape.pop();
       const Value lambda = select(cell_.inside, to_parent(below, either(earlier, later.get())), one_);
       store(in_cell(edge, Stored::At), lambda);
-      count_edge(pi, lambda);
+      tally_edge(pi, lambda);
       later.set(either(later.get(), pi));
     });
 
@@ -278,17 +298,15 @@ const Value pi = stored(edge); tape.push(above.get(), pi);
   void measure(const Table& brick, Value odds) const {
     const Value address = brick[Brick::Belief] + real_offset_;
     const Value belief = probability(odds);
-    prefetch(address + (forward_ ? 4 : -4) * sg::vector_bytes(sg::Numbers::Float));
-const Value old = load(address, Type::Real);
+    prefetch(address + (forward_ ? 4 : -4) * real_bytes);
+    const Value old = load(address, Type::Real);
     store(address, belief);
-    if (cell_.pass == SweepPass::Readout) return;
+    if (cell_.totals) return;
     // A brick that messages have only just reached counts heavily, however faint: they may be on their way to evidence.
     const Value change = select(old * old.like(1e12) < belief, old.like(1e6), abs(belief - old));
     const Value statistics = cell_.task[Task::Statistics] + brick[Brick::Statistics];
-    for (const auto& [statistic, term] : {std::pair(Change, change), std::pair(Mass, belief)}) {
-      const Value sum = statistics + statistic * sg::vector_bytes(sg::Numbers::Float);
-      store(sum, load(sum, Type::Real) + term);
-    }
+    add_to(statistics + Change * real_bytes, change);
+    add_to(statistics + Mass * real_bytes, belief);
   }
 
   /// Writes the number of the parent with the largest π, counting from 1; 0 is the root.
@@ -314,6 +332,8 @@ const Value old = load(address, Type::Real);
     const Value below = ratio * rules;
     const Value odds = above * below;
     totals.product.set(with_brick(totals.product.get(), above, odds));
+    count(brick[Brick::Count], probability(odds));
+    count(brick[Brick::Count] + real_bytes, rooted(brick.number(Brick::Root), above, below));
     const Value weakest = totals.weakest_certainty.get();
     const Value claimed = select(cell_.inside, max(ratio, brick.number(Brick::Root)), zero_);
     totals.weakest_certainty.set(select(claimed < brick.number(Brick::Cap), weakest, min(weakest, odds)));
@@ -322,18 +342,20 @@ const Value old = load(address, Type::Real);
 
   const Cell& cell_;
   bool forward_;
- bool deep_;  ///< An edge leaves the cache between the visits to its two ends.
+  bool deep_;  ///< An edge leaves the cache between the visits to its two ends.
   Value zero_;
   Value one_;
   Value port_offset_;
   Value real_offset_;
   Value damped_;  ///< 0 or 1.
- Value coming_;  ///< The end that reaches an edge first prefetches the same edge of this cell.
- ir::Array scratch_;
+  Value coming_;  ///< The end that reaches an edge first prefetches the same edge of this cell.
+  ir::Array scratch_;
 };
 
 }  // namespace
 
-void emit_cell(const Cell& cell, const Table& program) { CellEmitter(cell, program.known_to_be(Program::Deep, 1)).emit(program); }
+void emit_cell(const Cell& cell, const Table& program) {
+  CellEmitter(cell, program.known_to_be(Program::Deep, 1)).emit(program);
+}
 
 }  // namespace sgc::lower

@@ -35,6 +35,14 @@ inline Fraction to_option(Fraction odds, Value weight, Value others) {
 
 inline Value probability(Value odds) { return to_real(odds / (odds + 1)); }
 
+/// Times an option's weight, this is the probability that it is taken. `total` is the weight of all the options.
+inline Value share(Fraction odds, Value total) { return to_option(odds, total.like(1), total).value(); }
+
+/// The probability that a brick turned on by itself.
+inline Value rooted(Value root_odds, Value above, Value below) {
+  return to_real(root_odds / (root_odds + 1) * to_parent(below, above));
+}
+
 /// The Bethe factors, whose product over all bricks and edges is the evidence.
 inline Value with_brick(Value product, Value above, Value odds) { return grow(product, odds, above); }
 inline Value with_edge(Value product, Value pi, Value lambda) { return grow(product, pi, pi * lambda); }

@@ -15,9 +15,9 @@ namespace {
 
 constexpr std::array passes{simplify, prune};
 
-constexpr std::array<const char*, sg::sweep_passes> sweep_names{"forward", "backward", "readout"};
-constexpr std::array<const char*, sg::link_passes> link_names{"offer",   "convolve",  "choose",  "compound",
-                                                              "true_up", "true_down", "scatter", "settle"};
+constexpr std::array<const char*, sg::sweep_passes> sweep_names{"forward", "backward", "readout", "count"};
+constexpr std::array<const char*, sg::link_passes> link_names{
+    "offer", "convolve", "choose", "compound", "true_up", "true_down", "scatter", "settle", "correlate", "true_count"};
 
 ir::Kernel run_passes(ir::Kernel kernel) {
   verify(kernel);
@@ -45,7 +45,8 @@ ir::Kernel link_kernel(sg::LinkPass pass, sg::Numbers numbers) {
 std::vector<ir::Kernel> all_kernels(const sg::Model& model, const sg::Schedule& schedule, sg::Numbers numbers) {
   std::vector<ir::Kernel> kernels;
   const std::vector<sg::Record> programs = cell_programs(model, schedule, numbers);
-  for (const sg::SweepPass pass : {sg::SweepPass::Forward, sg::SweepPass::Backward, sg::SweepPass::Readout}) {
+  for (int index = 0; index < sg::sweep_passes; index++) {
+    const auto pass = static_cast<sg::SweepPass>(index);
     const std::vector<sg::RecordShape> shapes = specialise(programs, pass, numbers);
     for (auto shape = shapes.begin(); shape != shapes.end(); ++shape)
       if (std::find(shapes.begin(), shape, *shape) == shape)

@@ -98,9 +98,9 @@ class Simplifier {
       case Op::Multiply:
         return fold_product(operands[0], operands[1]);
       case Op::Divide:
- if (constant(operands[1]) == 1) return operands[0];
- return std::nullopt;
- case Op::MultiplyAdd:
+        if (constant(operands[1]) == 1) return operands[0];
+        return std::nullopt;
+      case Op::MultiplyAdd:
         if (const auto product = fold_product(operands[0], operands[1]))
           return add({Op::Add, instruction.type, {*product, operands[2]}});
         if (constant(operands[2]) == 0) return add({Op::Multiply, instruction.type, {operands[0], operands[1]}});

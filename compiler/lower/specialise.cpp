@@ -28,7 +28,7 @@ constexpr auto levels = std::to_array<Level>({{Level::Planes::Unrolled, any_leng
                                               {Level::Planes::Together, 4}});
 
 /// In records, each about ten instructions. Past this, compiling is slow and the code leaves the instruction cache.
-sg::Word budget(sg::SweepPass pass) { return pass == sg::SweepPass::Readout ? 60 : 500; }
+sg::Word budget(sg::SweepPass pass) { return reads_out(pass) ? 150 : 700; }
 
 RecordShape open_shape(const sg::Schema& schema) {
   RecordShape shape;
@@ -83,8 +83,8 @@ RecordShape common_shape(const sg::Schema& schema, const Records& records, Level
 
 RecordShape program_shape(const Record& program, Level level) {
   RecordShape shape;
- for (const Record::Field& field : program.fields) shape.fields.emplace_back(field.value);
- for (const Record::List& planes : program.lists) {
+  for (const Record::Field& field : program.fields) shape.fields.emplace_back(field.value);
+  for (const Record::List& planes : program.lists) {
     std::vector<Records> runs;
     for (const Record& plane : planes.items) {
       if (runs.empty() || level.planes == Level::Planes::Unrolled || !share_code(*runs.back()[0], plane, level))

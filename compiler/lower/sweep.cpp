@@ -76,7 +76,7 @@ void visit_cells(Cell cell, int axis, Value inside, const Table& program) {
 void emit_sweep(ir::Builder& builder, const sg::RecordShape& program, sg::SweepPass pass) {
   const Words task{builder.task()};
   Cell cell{.pass = pass, .task = task, .address = task[Task::Cells], .index = builder.index(0)};
-  if (pass == sg::SweepPass::Readout)
+  if (reads_out(pass))
     cell.totals = {ir::Variable(builder.constant(ir::Type::Product, 1)),
                    ir::Variable(builder.number(std::numeric_limits<double>::infinity())),
                    ir::Variable(builder.number(0))};

@@ -70,6 +70,14 @@ void emit_offer(Words task) {
   });
 }
 
+/// Several sums at once hide each other's latency.
+std::vector<Variable> group_of_sums(Builder& builder) {
+  std::vector<Variable> sums;
+  sums.reserve(ConvolveTask::vectors);
+  for (int i = 0; i < ConvolveTask::vectors; i++) sums.emplace_back(builder.number(0));
+  return sums;
+}
+
 void emit_convolve(Words task) {
   Builder& builder = *task.address.builder;
   const Value in = task[ConvolveTask::In];
@@ -78,9 +86,7 @@ void emit_convolve(Words task) {
   const Value tap_count = task[ConvolveTask::TapCount];
   builder.loop(task[ConvolveTask::Groups], [&](Value group) {
     const Value first = group * (ConvolveTask::vectors * builder.vector_bytes());
-    std::vector<Variable> sums;
-    sums.reserve(ConvolveTask::vectors);
-    for (int i = 0; i < ConvolveTask::vectors; i++) sums.emplace_back(builder.number(0));
+    const std::vector<Variable> sums = group_of_sums(builder);
     builder.loop(tap_count, [&](Value index) {
       const Words tap{taps + index * (2 * word_bytes)};
       const Value from = in + first + tap[0];
@@ -108,7 +114,7 @@ void emit_choose(Words task) {
     const Value threshold = select(from_bits(load(word, Type::Index)), turn_off, turn_on);
     const Value active = threshold < odds * max(sum, heaviest);
     store(word, to_bits(active));
-    const Value pi = select(active, zero(mask), to_option(whole(odds), odds.like(1), sum).value());
+    const Value pi = select(active, zero(mask), share(whole(odds), sum));
     store(odds_port + bytes, select(active, odds, pi), mask);
     sent.set(sent.get() + to_real(pi));
     used.set(used.get() + to_real(pi * sum));
@@ -239,14 +245,50 @@ void emit_settle(Words task) {
       product.set(with_edge(product.get(), pi, lambda));
     });
   });
-  store(task[EntriesTask::Product], product.get());
+  store(task[EntriesTask::Out], product.get());
+}
+
+void emit_correlate(Words task) {
+  Builder& builder = *task.address.builder;
+  const Value parents = task[CorrelateTask::Parents];
+  builder.loop(task[CorrelateTask::OffsetCount], [&](Value tap) {
+    const Value offset = load(task[CorrelateTask::Offsets] + tap * word_bytes, Type::Index);
+    const Value children = task[CorrelateTask::Children] + offset;
+    const std::vector<Variable> sums = group_of_sums(builder);
+    builder.loop(task[CorrelateTask::Groups], [&](Value group) {
+      for (int i = 0; i < ConvolveTask::vectors; i++) {
+        const Value at = (group * ConvolveTask::vectors + i) * builder.vector_bytes();
+        const Value parent = load(parents + at);
+        const Value child = load(children + at);
+        sums[i].set(multiply_add(parent, child, sums[i].get()));
+      }
+    });
+    Value total = zero(tap);
+    for (const Variable& sum : sums) total = total + sum.get();
+    store(task[CorrelateTask::Out] + tap * sg::vector_bytes(sg::Numbers::Float), to_real(total));
+  });
+}
+
+void emit_true_count(Words task) {
+  for_each_entry(task, [&](Words entry) {
+    const Value odds = entry.number(Entry::Odds);
+    const Value used = share(whole(odds), entry.number(Entry::Total));
+    // The runtime counts the children outside the image from this.
+    store_one(entry.at(Entry::Odds), used);
+    for_each_piece(entry, [&](const TrueEdges& edges) {
+      const Value weight = edges.weight();
+      const Value count = to_real(used * weight * load(edges.lambda_address));
+      add_to(task[EntriesTask::Out] + edges.piece[Piece::Count], count);
+    });
+  });
 }
 
 }  // namespace
 
 void emit_link_pass(Builder& builder, sg::LinkPass pass) {
   constexpr std::array<void (*)(Words), sg::link_passes> emitters{
-      emit_offer, emit_convolve, emit_choose, emit_compound, emit_true_up, emit_true_down, emit_scatter, emit_settle};
+      emit_offer,     emit_convolve, emit_choose, emit_compound,  emit_true_up,
+      emit_true_down, emit_scatter,  emit_settle, emit_correlate, emit_true_count};
   emitters[static_cast<int>(pass)]({builder.task()});
 }
 

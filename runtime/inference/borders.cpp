@@ -65,13 +65,14 @@ Borders::Borders(const Schedule& schedule, const Schedule::Group& group, const T
 
   const Grid tiles{.size = tiling.tiles};
   std::map<Offset, Word> directions;
- count_ = std::ssize(found);
- ends_.resize((2 * count_ + Crossing::lookahead) * Crossing::Fields);
+  count_ = std::ssize(found);
+  ends_.resize((2 * count_ + Crossing::lookahead) * Crossing::Fields);
   for (Word index = 0; const auto& [parent_end, child_end, shift, ahead] : found) {
     const auto add = [&](bool early, Word at, const Offset& towards, double neutral) {
       const Word from = (early ? count_ + index : index) * box_stride_ + tiles.index(towards) * number_bytes(numbers);
       const Word direction = directions.try_emplace(towards, directions.size()).first->second;
-      std::ranges::copy(std::array{at, from, direction, encode(numbers, neutral)}, &ends_[(early ? index : count_ + index) * Crossing::Fields]);
+      std::ranges::copy(std::array{at, from, direction, encode(numbers, neutral)},
+                        &ends_[(early ? index : count_ + index) * Crossing::Fields]);
     };
     add(ahead, parent_end, shift, 1);
     add(!ahead, child_end, negated(shift), 0);

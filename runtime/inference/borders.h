@@ -31,9 +31,9 @@ class Borders {
   Numbers numbers_;
   Word box_stride_;
   Word count_ = 0;
-  std::vector<Word> ends_;  ///< cell::Crossing; the ends that forward sweeps write, then their other ends.
-  std::array<std::byte*, 2> mail_{};       ///< What the ends have posted: [end][tile].
-  std::vector<Word> neighbours_;           ///< [block][direction]
+  std::vector<Word> ends_;            ///< cell::Crossing; the ends that forward sweeps write, then their other ends.
+  std::array<std::byte*, 2> mail_{};  ///< What the ends have posted: [end][tile].
+  std::vector<Word> neighbours_;      ///< [block][direction]
   Word directions_ = 0;
 };
 

@@ -7,12 +7,15 @@
 
 namespace sg::bp {
 
+inline Offset operator+(const Offset& a, const Offset& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
+inline Offset operator-(const Offset& a, const Offset& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
+
 /// The grid points from `low` up to, but without, `high`.
 struct Box {
   Offset low{};
   Offset high{};
 
-  [[nodiscard]] Offset size() const { return {high[0] - low[0], high[1] - low[1], high[2] - low[2]}; }
+  [[nodiscard]] Offset size() const { return high - low; }
   [[nodiscard]] bool empty() const { return high[0] <= low[0] || high[1] <= low[1] || high[2] <= low[2]; }
   [[nodiscard]] std::int64_t count() const { return empty() ? 0 : Grid{.size = size()}.count(); }
 

@@ -33,7 +33,7 @@ class ProgramBuilder {
 
   [[nodiscard]] Record build() const {
     Record program(cell::Program::schema);
-program.set(cell::Program::Deep, group_.reach[2] > 0 ? 1 : 0, true);
+    program.set(cell::Program::Deep, group_.reach[2] > 0 ? 1 : 0, true);
     for (const int plane : group_.planes) {
       if (local_inputs_.contains(plane)) describe_receiver(plane, program.add(cell::Program::Receivers));
       describe_brick(plane, program.add(cell::Program::Bricks));
@@ -143,9 +143,10 @@ program.set(cell::Program::Deep, group_.reach[2] > 0 ? 1 : 0, true);
     record.set(Brick::Likelihood, ports.likelihood).set(Brick::LikelihoodMask, ports.likelihood_mask);
     record.set(Brick::NoRules, node.alternatives.empty() ? all_lanes : 0, true);
     add_slots(node.choices, Brick::Slots, record);
-    for (const Schedule::Alternative& alternative : node.alternatives)
-      add_slots(alternative.choices, cell::Rule::Slots,
-                record.add(Brick::Rules).set(cell::Rule::Weight, number(alternative.probability)));
+    for (int count = node.first_count + 2; const Schedule::Alternative& alternative : node.alternatives) {
+      Record& rule = record.add(Brick::Rules).set(cell::Rule::Weight, number(alternative.probability));
+      add_slots(alternative.choices, cell::Rule::Slots, rule.set(cell::Rule::Count, bytes(count++), rigid_));
+    }
     if (node.kept_below >= 0)
       record.add(Brick::Kept)
           .set(cell::KeptBelow::At, bytes(node.kept_below), rigid_)
@@ -159,6 +160,7 @@ program.set(cell::Program::Deep, group_.reach[2] > 0 ? 1 : 0, true);
     const Word symbol = std::ranges::find(symbols_, model_.planes[plane].symbol) - symbols_.begin();
     describe_lift(plane, record);
     record.set(Brick::Root, root_odds(model_.planes[plane], numbers_)).set(Brick::Belief, ports.belief);
+    record.set(Brick::Count, bytes(node.first_count), rigid_);
     record.set(Brick::Cap, encode_log(numbers_, certainty_cap(model_.planes[plane], numbers_)));
     record.set(Brick::Statistics, symbol * cell::StatisticCount * vector_bytes(Numbers::Float), true);
     // An edge that points ahead comes from behind.

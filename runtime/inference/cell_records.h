@@ -61,7 +61,7 @@ struct Slot {
 };
 
 struct Rule {
-  enum Field { Weight, Fields };
+  enum Field { Weight, Count, Fields };
   enum List { Slots };
   static constexpr std::array lists{&Slot::schema};
   static constexpr Schema schema{Fields, lists};
@@ -82,7 +82,7 @@ struct Source {
 struct Brick {
   /// LikelihoodMask is 0 where the port is one vector of ones, else all ones. Odds that reach Cap stand for certainty.
   /// NoRules is a lane mask, full if the list of rules is empty. Statistics is the symbol's, in bytes from the task's.
-  enum Field { Root, Likelihood, LikelihoodMask, Cap, NoRules, Belief, Statistics, Fields };
+  enum Field { Root, Likelihood, LikelihoodMask, Cap, NoRules, Belief, Statistics, Count, Fields };
   /// The first four lists are the brick's parents, in the order in which the read-out numbers them.
   enum List { FromBehind, FromAhead, FromLocal, Inflows, Slots, Rules, Outflows, Kept, Sources };
   static constexpr std::array lists{&Stored::schema,  &Stored::schema,    &Stored::schema,
@@ -106,7 +106,7 @@ struct Receiver {
 };
 
 struct Program {
- enum Field { Deep, Fields };  ///< Deep: some edges cross z.
+  enum Field { Deep, Fields };  ///< Deep: some edges cross z.
   /// Lifts, children first, only refresh their odds from below, so that a sweep carries λ through local edges.
   enum List { Receivers, Lifts, Bricks };
   static constexpr std::array lists{&Receiver::schema, &Brick::schema, &Brick::schema};
@@ -122,19 +122,21 @@ struct Task {
     Stride = Size + 3,
     Inside = Stride + 3,     ///< For each coordinate, the lanes that lie inside the image.
     FirstCell = Inside + 3,  ///< In ports, which have no halo.
-    Lookahead,  ///< From a cell to one that the sweep will reach soon.
-Tape,
-Scratch,
+    Lookahead,               ///< From a cell to one that the sweep will reach soon.
+    Tape,
+    Scratch,
     Statistics,
     Totals,
+    Counts,   ///< Vectors of floats: an edge's at its At, a rule's at its Count, and a brick's two (on, rooted) at its
+              ///< Count.
     Damping,  ///< Messages move 2^-Damping of the way to their new value.
     DampedFirst,
     DampedCount,
     DampedMemory,  ///< From a cell to its copy of the last π of each edge.
-    Arrivals,  ///< The crossings to fill before the sweep.
- ArrivalCount,
- Departures,  ///< Those that it writes.
- DepartureCount,
+    Arrivals,      ///< The crossings to fill before the sweep.
+    ArrivalCount,
+    Departures,  ///< Those that it writes.
+    DepartureCount,
     Neighbours,  ///< For each direction, the lanes that have a tile there.
     Inbox,
     Outbox,
@@ -146,7 +148,7 @@ Scratch,
 /// One end of an edge that crosses a tile's border.
 struct Crossing {
   static constexpr int lookahead = 16;  ///< A list has this many spare crossings after its last.
- enum Field { At, From, Direction, Neutral, Fields };
+  enum Field { At, From, Direction, Neutral, Fields };
 };
 
 /// Vectors of floats for each symbol, which measuring passes add to.

@@ -27,7 +27,8 @@ double Convergence::record(std::span<const Movement> symbols) {
   if (residual < best_ * progress || noise) {
     best_ = residual;
     stalled_rounds_ = 0;
-  } else if (stalled_rounds_ += residual > large_residual ? 4 : 1; level_ + 1 < std::ssize(levels) && stalled_rounds_ >= levels[level_].patience) {
+  } else if (stalled_rounds_ += residual > large_residual ? 4 : 1;
+             level_ + 1 < std::ssize(levels) && stalled_rounds_ >= levels[level_].patience) {
     level_++;
     stalled_rounds_ = 0;
     best_ = std::numeric_limits<double>::infinity();

@@ -57,6 +57,7 @@ struct Engine::State {
         if (!schedule->links.empty()) set.links = kernels->link_kernels(numbers);
         return;
       }
+      if (static_cast<SweepPass>(pass) == SweepPass::Count && !counting) return;
       std::vector<SweepKernel> found = kernels->sweep_kernels(programs, static_cast<SweepPass>(pass), numbers);
       for (std::size_t group = 0; group < found.size(); group++) set.sweeps[group][pass] = std::move(found[group]);
     });
@@ -94,6 +95,7 @@ struct Engine::State {
   std::unique_ptr<Schedule> schedule;
   std::vector<Grid> grids;
   Evidence evidence;
+  bool counting = false;
   bool float_is_enough = true;
   double wide_edge_count = 0;
   std::array<Prepared, 2> solvers;
@@ -116,7 +118,7 @@ const Grid& Engine::grid(int plane) const { return state_->grids.at(plane); }
 
 void Engine::set_model(std::shared_ptr<const Model> model) {
   State& state = *state_;
-  auto schedule = std::make_unique<Schedule>(make_schedule(*model));
+  auto schedule = std::make_unique<Schedule>(make_schedule(*model, state.counting));
   require_memory(*model, footprint_of(*model, *schedule, state.extent, Numbers::Float), Numbers::Float,
                  state.budget.limit);
   std::vector<Grid> grids;
@@ -152,6 +154,7 @@ std::span<const float> Engine::evidence(int plane) const { return state_->eviden
 Summary Engine::infer(const InferOptions& options) {
   State& state = *state_;
   const Stopwatch stopwatch;
+  if (options.counts && !std::exchange(state.counting, true)) set_model(state.model);
   const double threshold = options.true_edge_odds.value_or(true_edge_odds(options.tolerance, state.wide_edge_count));
   const bool was_wide = std::exchange(state.last, std::nullopt) == Numbers::Wide;
   double compile_ms = 0;
@@ -169,6 +172,8 @@ Summary Engine::infer(const InferOptions& options) {
 }
 
 std::span<const float> Engine::marginal(int plane) const { return state_->finished().marginal(plane); }
+
+const Counts& Engine::counts() const { return state_->finished().counts(); }
 
 std::optional<Brick> Engine::likeliest_parent(const Brick& brick) const {
   return state_->finished().likeliest_parent(brick);

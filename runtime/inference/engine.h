@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/grammar/grid.h"
+#include "runtime/inference/counts.h"
 #include "runtime/support/parallel.h"
 
 namespace sg {
@@ -38,6 +39,7 @@ struct InferOptions {
   int max_sweeps = 1000;
   bool warm_start = false;    ///< Start from the last run's messages.
   bool wide_numbers = false;  ///< Do not try float32 first.
+  bool counts = false;        ///< Sum the expected counts too. From then on, changing a spread needs no new code.
   /// A parent in a wide slot gets true edges above these odds. 0 is full message passing; unset follows the tolerance.
   std::optional<double> true_edge_odds;
   /// Called between sweeps. Returning false throws Cancelled.
@@ -82,6 +84,9 @@ class Engine {
 
   /// The probability that each brick is on. Valid until the next infer().
   [[nodiscard]] std::span<const float> marginal(int plane) const;
+
+  /// Valid after an infer() with InferOptions::counts, until the next.
+  [[nodiscard]] const Counts& counts() const;
 
   /// The parent that most probably turned this brick on, or none if it more probably rooted itself.
   [[nodiscard]] std::optional<Brick> likeliest_parent(const Brick& brick) const;

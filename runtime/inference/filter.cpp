@@ -47,9 +47,30 @@ Canvas::Canvas(const Workspace& workspace, const Box& box, Word encoded_fill)
 }
 
 std::byte* Canvas::at(const Offset& point) const {
-  Word index = 0;
-  for (int axis = 0; axis < 3; axis++) index += (point[axis] - origin_[axis]) * pitch_[axis];
-  return values_ + workspace_.bytes(index);
+  return values_ + workspace_.bytes(distance(point) - distance(origin_));
+}
+
+Canvas Canvas::twin() const {
+  Canvas other = *this;
+  std::swap(other.values_, other.spare_);
+  fill(workspace_.numbers, other.values_, length_ + group_numbers, 0);
+  return other;
+}
+
+std::vector<double> Canvas::correlate(const Box& twin_support, std::span<const Stencil::Tap> taps) const {
+  const Offset& high = twin_support.high;
+  const std::byte* first = at(twin_support.low);
+  const Word count = (at({high[0], high[1] - 1, high[2] - 1}) - first) / number_bytes(workspace_.numbers);
+  std::vector<Word> offsets;
+  for (const Stencil::Tap& tap : taps) offsets.push_back(workspace_.bytes(distance(tap.offset - taps[0].offset)));
+  fill(workspace_.numbers, values_ + workspace_.bytes(length_), group_numbers, 0);
+  std::vector<std::array<float, lanes>> reals(taps.size());
+  workspace_.run(LinkPass::Correlate,
+                 std::array{address_of(first) + (spare_ - values_), address_of(first), divide_up(count, group_numbers),
+                            address_of(offsets.data()), Word{std::ssize(offsets)}, address_of(reals.data())});
+  std::vector<double> sums(taps.size());
+  std::ranges::transform(reals, sums.begin(), [](const auto& vector) { return sum_of_lanes(&vector); });
+  return sums;
 }
 
 Filter::Filter(const Stencil& stencil, bool mirrored, Numbers numbers) {
@@ -70,8 +91,7 @@ Filter::Filter(const Stencil& stencil, bool mirrored, Numbers numbers) {
   }
   if (taps.size() == 1 || !is_product(taps, marginals, total)) {
     std::vector<Tap>& pass = passes_.emplace_back();
-    for (const auto& [offset, probability] : taps)
-      pass.push_back({Box{low_, offset}.size(), encode(numbers, probability)});
+    for (const auto& [offset, probability] : taps) pass.push_back({offset - low_, encode(numbers, probability)});
     return;
   }
   // The last axis first: its loads are aligned, and it leaves the least for the next pass.
@@ -84,14 +104,7 @@ Filter::Filter(const Stencil& stencil, bool mirrored, Numbers numbers) {
   }
 }
 
-Box Filter::support(const Box& box) const {
-  Box needed;
-  for (int axis = 0; axis < 3; axis++) {
-    needed.low[axis] = box.low[axis] + low_[axis];
-    needed.high[axis] = box.high[axis] + high_[axis];
-  }
-  return needed;
-}
+Box Filter::support(const Box& box) const { return {box.low + low_, box.high + high_}; }
 
 void Filter::apply(Canvas& canvas) const {
   const Workspace& workspace = canvas.workspace_;
@@ -100,7 +113,7 @@ void Filter::apply(Canvas& canvas) const {
     taps.clear();
     Word farthest = 0;
     for (const auto& [offset, weight] : pass) {
-      const Word distance = offset[0] + offset[1] * canvas.pitch_[1] + offset[2] * canvas.pitch_[2];
+      const Word distance = canvas.distance(offset);
       farthest = std::max(farthest, distance);
       taps.insert(taps.end(), {workspace.bytes(distance), weight});
     }
@@ -112,7 +125,7 @@ void Filter::apply(Canvas& canvas) const {
                                                  Word{std::ssize(pass)}});
     std::swap(canvas.values_, canvas.spare_);
   }
-  for (int axis = 0; axis < 3; axis++) canvas.origin_[axis] -= low_[axis];
+  canvas.origin_ = canvas.origin_ - low_;
 }
 
 }  // namespace sg::bp

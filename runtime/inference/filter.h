@@ -15,8 +15,19 @@ class Canvas {
   [[nodiscard]] std::byte* at(const Offset& point) const;
   [[nodiscard]] Word pitch() const { return pitch_[1]; }
 
+  /// Zeros over the same box, in the memory that filtering this canvas would use.
+  [[nodiscard]] Canvas twin() const;
+
+  /// For each tap, the sum over the box of the twin's value times this one's at the tap's offset from the first tap.
+  /// The twin must be zero outside `twin_support`, from which no tap may leave the box.
+  [[nodiscard]] std::vector<double> correlate(const Box& twin_support, std::span<const Stencil::Tap> taps) const;
+
  private:
   friend class Filter;
+
+  [[nodiscard]] Word distance(const Offset& offset) const {
+    return offset[0] + offset[1] * pitch_[1] + offset[2] * pitch_[2];
+  }
 
   const Workspace& workspace_;
   Offset origin_;
@@ -34,7 +45,7 @@ class Filter {
 
   /// The points that the results over `box` depend on.
   [[nodiscard]] Box support(const Box& box) const;
-  [[nodiscard]] Offset halo() const { return {high_[0] - low_[0], high_[1] - low_[1], high_[2] - low_[2]}; }
+  [[nodiscard]] Offset halo() const { return high_ - low_; }
 
   /// Replaces a canvas over support(box) by one that is valid over `box`.
   void apply(Canvas& canvas) const;

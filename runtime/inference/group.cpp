@@ -1,9 +1,9 @@
 #include "runtime/inference/group.h"
 
 #include <cstring>
-#include <numeric>
 
 #include "runtime/inference/cell_records.h"
+#include "runtime/inference/plane_counts.h"
 
 namespace sg::bp {
 
@@ -25,12 +25,14 @@ Group::Group(Workspace& workspace, int index)
     block.statistics =
         workspace.arena.allocate(std::ssize(symbols_) * cell::StatisticCount * vector_bytes(Numbers::Float));
     block.totals = workspace.arena.allocate(cell::Totals::bytes);
+    block.counts = workspace.arena.allocate(plan().count_vectors * vector_bytes(workspace.numbers));
     find_inside(next++, block);
   }
 }
 
 Word Group::bytes(const Schedule& schedule, const Schedule::Group& plan, const Tiling& tiling, Numbers numbers) {
-  const Word vectors = tiling.stored_cells() * plan.cell_vectors + tape_vectors(schedule, plan) + scratch_vectors(plan);
+  const Word vectors = tiling.stored_cells() * plan.cell_vectors + tape_vectors(schedule, plan) +
+                       scratch_vectors(plan) + plan.count_vectors;
   const Word masks = Word{tiling.tile[0]} + tiling.tile[1] + tiling.tile[2];
   return tiling.blocks * (vectors * vector_bytes(numbers) + masks * Word{sizeof(Word)} + 2 * cell::Totals::bytes);
 }
@@ -64,7 +66,7 @@ void Group::bind(const std::array<SweepKernel, sweep_passes>& kernels, std::span
   const Record program = cell_program(*workspace_.model, *workspace_.schedule, plan(), workspace_.numbers, placement);
   for (int pass = 0; pass < sweep_passes; pass++) {
     kernels_[pass] = kernels[pass].run;
-    tables_[pass] = pack(*kernels[pass].shape, program);
+    if (kernels[pass].shape) tables_[pass] = pack(*kernels[pass].shape, program);
   }
 }
 
@@ -88,7 +90,7 @@ void Group::reset(Word index) {
   for (Word cell = 1; cell < tiling().stored_cells() - 2 * tiling().margin() && cell_bytes() > 0; cell++)
     std::memcpy(block.cells + cell * cell_bytes(), block.cells, cell_bytes());
   borders_.reset(index);
- block.round = 0;
+  block.round = 0;
 
   const Word count = tiling().block_cells() * lanes;
   const auto set = [&](const Port& port, double value) {
@@ -141,7 +143,8 @@ float* Group::statistic(const Block& block, std::size_t symbol, int which) {
 }
 
 void Group::sweep(Word index, SweepPass pass, Damping damping) {
-  Block& block = blocks_[index]; const bool forward = pass != SweepPass::Backward;
+  Block& block = blocks_[index];
+  const bool forward = pass != SweepPass::Backward;
   std::array<Word, Task::Fields> task{};
   task[Task::Table] = address_of(tables_[static_cast<int>(pass)].data());
   task[Task::Cells] = address_of(block.cells);
@@ -152,10 +155,12 @@ void Group::sweep(Word index, SweepPass pass, Damping damping) {
   }
   task[Task::FirstCell] = index * tiling().block_cells();
   task[Task::Lookahead] = (forward ? 1 : -1) * (cell_bytes() > 0 ? round_up(prefetch_bytes, cell_bytes()) : 0);
- task[Task::Tape] = address_of(block.tape);
+  task[Task::Tape] = address_of(block.tape);
   task[Task::Scratch] = address_of(block.scratch);
   task[Task::Statistics] = address_of(block.statistics);
   task[Task::Totals] = address_of(block.totals);
+  task[Task::Counts] = address_of(block.counts);
+  if (pass == SweepPass::Count) std::memset(block.counts, 0, plan().count_vectors * vector_bytes(workspace_.numbers));
   task[Task::Damping] = damping.halvings;
   if (damping.between_cells) {
     task[Task::DampedFirst] = forward ? 0 : plan().ahead * vector_bytes(workspace_.numbers);
@@ -163,7 +168,7 @@ void Group::sweep(Word index, SweepPass pass, Damping damping) {
     task[Task::DampedMemory] = address_of(block.copy) - address_of(block.cells);
   }
   borders_.describe(index, block.round, forward, task);
- if (!forward) block.round++;
+  if (!forward) block.round++;
   if (pass == SweepPass::Backward)
     for (std::size_t symbol = 0; symbol < symbols_.size(); symbol++)
       std::fill_n(statistic(block, symbol, cell::Mass), lanes, 0.0F);
@@ -175,10 +180,30 @@ void Group::collect(std::span<Movement> symbols) {
     for (std::size_t symbol = 0; symbol < symbols_.size(); symbol++) {
       float* change = statistic(block, symbol, cell::Change);
       const float* mass = statistic(block, symbol, cell::Mass);
-      symbols[symbols_[symbol]].change += std::accumulate(change, change + lanes, 0.0);
-      symbols[symbols_[symbol]].mass += std::accumulate(mass, mass + lanes, 0.0);
+      symbols[symbols_[symbol]].change += sum_of_lanes(change);
+      symbols[symbols_[symbol]].mass += sum_of_lanes(mass);
       std::fill_n(change, lanes, 0.0F);
     }
+}
+
+void Group::collect(Counts& counts) const {
+  const auto total = [&](int vector, int reals) {
+    double sum = 0;
+    for (const Block& block : blocks_)
+      sum +=
+          sum_of_lanes(block.counts + vector * vector_bytes(workspace_.numbers) + reals * vector_bytes(Numbers::Float));
+    return sum;
+  };
+  const Schedule& schedule = *workspace_.schedule;
+  for (const int plane : plan().planes) {
+    const Schedule::Node& node = schedule.nodes[plane];
+    NodeCounts found{.on = total(node.first_count, 0), .rooted = total(node.first_count, 1)};
+    for (int i = 0; i < std::ssize(node.alternatives); i++)
+      found.alternatives.push_back(total(node.first_count + 2 + i, 0));
+    for (const int edge : node.edges_out) found.edges.push_back(total(schedule.edges[edge].vector, 0));
+    counts.planes[plane] = plane_counts(*workspace_.model, schedule, plane, found);
+    counts.planes[plane].bricks = static_cast<double>(tiling().grid.count());
+  }
 }
 
 void Group::collect(Audit& audit) const {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "runtime/inference/borders.h"
+#include "runtime/inference/counts.h"
 #include "runtime/inference/workspace.h"
 
 namespace sg::bp {
@@ -47,6 +48,8 @@ class Group {
   /// Adds what the measuring sweeps since the last call found, by symbol.
   void collect(std::span<Movement> symbols);
   void collect(Audit& audit) const;
+  /// Fills in its planes and their narrow slots, after a Count pass.
+  void collect(Counts& counts) const;
 
   /// All that a group takes beside its planes' arrays and its borders.
   static Word bytes(const Schedule& schedule, const Schedule::Group& plan, const Tiling& tiling, Numbers numbers);
@@ -59,10 +62,11 @@ class Group {
     std::byte* scratch = nullptr;
     std::byte* statistics = nullptr;
     std::byte* totals = nullptr;
+    std::byte* counts = nullptr;
     Offset size{};
     std::array<std::vector<Word>, 3> inside;
     Word round = 0;
- bool used = false;
+    bool used = false;
   };
 
   [[nodiscard]] Word cell_bytes() const { return plan().cell_vectors * vector_bytes(workspace_.numbers); }

@@ -12,11 +12,13 @@ namespace sg {
 using Kernel = void (*)(const Word* task);
 
 /// Backward also measures the beliefs. Readout goes forwards, and leaves beliefs, parents and the Bethe terms.
-enum class SweepPass { Forward, Backward, Readout };
-constexpr int sweep_passes = 3;
+/// Count is a read-out that also sums the expected counts.
+enum class SweepPass { Forward, Backward, Readout, Count };
+constexpr int sweep_passes = 4;
+constexpr bool reads_out(SweepPass pass) { return pass == SweepPass::Readout || pass == SweepPass::Count; }
 
-enum class LinkPass { Offer, Convolve, Choose, Compound, TrueUp, TrueDown, Scatter, Settle };
-constexpr int link_passes = 8;
+enum class LinkPass { Offer, Convolve, Choose, Compound, TrueUp, TrueDown, Scatter, Settle, Correlate, TrueCount };
+constexpr int link_passes = 10;
 
 struct SweepKernel {
   std::shared_ptr<const RecordShape> shape;

@@ -18,7 +18,7 @@ struct Entry {
 
 /// Up to `lanes` edges to neighbouring children. Key is Child, made unique among the stage's grids.
 struct Piece {
-  enum Field { Target, Child, Key, Mask, Weights, Fields };
+  enum Field { Target, Child, Key, Mask, Weights, Count, Fields };  ///< Count is in bytes from the task's counts.
 };
 
 /// Writes rows of λ, taken with each child's whole D and mixed over the targets.
@@ -30,6 +30,11 @@ struct OfferTask {
 struct ConvolveTask {
   static constexpr int vectors = 4;
   enum Field { In, Out, Groups, Taps, TapCount, Fields };  ///< A group is `vectors` vectors.
+};
+
+/// For each offset in bytes, writes a vector of floats whose sum is Σ parents[i] × children[i + offset].
+struct CorrelateTask {
+  enum Field { Parents, Children, Groups, Offsets, OffsetCount, Out, Fields };
 };
 
 /// Decides which parents need true edges, and replaces the others' odds by their π for an edge of weight 1.
@@ -44,9 +49,9 @@ struct CompoundTask {
 };
 
 /// For the kernels over true edges. Entries lists addresses. Sum is the parents' port; only keys from Low up to High
-/// are scattered; Product takes the Bethe terms as cell::Totals does.
+/// are scattered; Out takes the Bethe terms as cell::Totals does, or vectors of expected counts.
 struct EntriesTask {
-  enum Field { Entries, Count, Sum, Damping, Low, High, Product, Fields };
+  enum Field { Entries, Count, Sum, Damping, Low, High, Out, Fields };
 };
 
 }  // namespace sg::link

@@ -75,6 +75,10 @@ Word encode_log(Numbers numbers, double nats) {
   return numbers == Numbers::Float ? encode(numbers, std::exp(nats)) : Wide::from_log(nats).bits;
 }
 
+double value_of(Numbers numbers, Word encoded) {
+  return numbers == Numbers::Float ? decode<float>(encoded) : std::exp(Wide{encoded}.log());
+}
+
 double log_at(Numbers numbers, const std::byte* address) {
   Word word = 0;
   std::memcpy(&word, address, number_bytes(numbers));

@@ -38,6 +38,7 @@ constexpr Word vector_bytes(Numbers numbers) { return lanes * number_bytes(numbe
 /// A number as a table holds it: in the word's first bytes.
 Word encode(Numbers numbers, double value);
 Word encode_log(Numbers numbers, double nats);
+double value_of(Numbers numbers, Word encoded);
 double log_at(Numbers numbers, const std::byte* address);
 
 /// Calls `function` with a zero of the C++ type that stands for these numbers.

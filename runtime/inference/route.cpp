@@ -26,10 +26,11 @@ void add_to_all(Numbers numbers, std::byte* to, Word count, Word encoded) {
 
 StencilForms::StencilForms(const Stencil& stencil, Numbers numbers)
     : up(stencil, false, numbers), down(stencil, true, numbers) {
-  for (const auto& [offset, probability] : stencil.taps) {
+  for (std::size_t tap = 0; tap < stencil.taps.size(); tap++) {
+    const auto& [offset, probability] = stencil.taps[tap];
     const bool continues = !chunks.empty() && chunks.back().offset[1] == offset[1] &&
                            chunks.back().offset[2] == offset[2] && offset[0] - chunks.back().offset[0] < lanes;
-    Chunk& chunk = continues ? chunks.back() : chunks.emplace_back(offset);
+    Chunk& chunk = continues ? chunks.back() : chunks.emplace_back(offset, 0, tap);
     const int lane = offset[0] - chunk.offset[0];
     chunk.mask |= Word{1} << lane;
     chunk.probabilities[lane] = probability;
@@ -113,17 +114,42 @@ Box Route::parents_of(const Box& anchors) const {
   return parents;
 }
 
-void Route::offer(const Box& children, const Canvas& canvas) const {
-  if (children.empty()) return;
-  for (Offset at = children.low; at[2] < children.high[2]; at[2]++)
-    workspace_.run(LinkPass::Offer,
-                   std::array<Word, link::OfferTask::Fields>{
-                       target_record(0), std::ssize(patch_.targets), child_.index(at), child_.size[0],
-                       address_of(canvas.at(at)), canvas.pitch(), children.size()[1], children.size()[0]});
+Box Route::anchors_of(const Box& parents) const {
+  constexpr Offset one{1, 1, 1};
+  return {anchor_of(parents.low), anchor_of(parents.high - one) + one};
+}
+
+Canvas Route::offer(const Box& children, Targets targets) const {
+  double outside = 0;  // A child outside the image sends λ = 1.
+  for (Word i = 0; i < targets.count; i++) outside += weight(targets.first + i);
+  const Canvas canvas(workspace_, children, workspace_.number(outside));
+  const Box inside = children.within(child_);
+  for (Offset at = inside.low; at[2] < inside.high[2] && !inside.empty(); at[2]++)
+    workspace_.run(LinkPass::Offer, std::array<Word, link::OfferTask::Fields>{
+                                        target_record(targets.first), targets.count, child_.index(at), child_.size[0],
+                                        address_of(canvas.at(at)), canvas.pitch(), inside.size()[1], inside.size()[0]});
+  return canvas;
+}
+
+void Route::add_at_anchors(const Box& parents, const std::byte* odds, const Canvas& canvas, const Offset& shift) const {
+  const int width = parents.size()[0];
+  const Word one = workspace_.number(1);
+  parents.for_each_row([&](const Offset& row) {
+    const std::byte* from = odds + workspace_.bytes(parent_.index(row));
+    std::byte* to = canvas.at(anchor_of(row) + shift);
+    if (aligned_) return add_scaled(workspace_.numbers, to, from, width, one);
+    const int* columns = &anchors_[0][row[0]];
+    with_type(workspace_.numbers, [&]<class T>(T) {
+      for (int x = 0; x < width; x++) {
+        T& sum = as<T>(to)[columns[x] - columns[0]];
+        sum = sum + reinterpret_cast<const T*>(from)[x];
+      }
+    });
+  });
 }
 
 /// Summed in runs, so that a float keeps its precision over a large image.
-Word Route::pull_anywhere() const {
+Word Route::pull_anywhere(Targets targets) const {
   constexpr Word run = 1024;
   Word encoded = 0;
   with_type(workspace_.numbers, [&]<class T>(T total) {
@@ -133,7 +159,7 @@ Word Route::pull_anywhere() const {
       for (Word at = first; at < std::min(first + run * run, child_.count()); at += run) {
         const Word count = std::min(run, child_.count() - at);
         workspace_.run(LinkPass::Offer,
-                       std::array<Word, link::OfferTask::Fields>{target_record(0), std::ssize(patch_.targets), at, 0,
+                       std::array<Word, link::OfferTask::Fields>{target_record(targets.first), targets.count, at, 0,
                                                                  address_of(&values), 0, 1, count});
         add_scaled(workspace_.numbers, bytes_of(sums), bytes_of(values), count, workspace_.number(1));
       }
@@ -147,15 +173,10 @@ Word Route::pull_anywhere() const {
 void Route::pull(const Box& parents, std::byte* sums) const {
   if (anywhere()) {
     add_to_all(workspace_.numbers, sums + workspace_.bytes(parent_.index(parents.low)), parents.count(),
-               pull_anywhere());
+               pull_anywhere({0, std::ssize(patch_.targets)}));
     return;
   }
-  const Offset last = anchor_of({parents.high[0] - 1, parents.high[1] - 1, parents.high[2] - 1});
-  const Box children = forms_.up.support({anchor_of(parents.low), {last[0] + 1, last[1] + 1, last[2] + 1}});
-  double outside = 0;  // A child outside the image sends λ = 1.
-  for (std::size_t target = 0; target < patch_.targets.size(); target++) outside += weight(target);
-  Canvas canvas(workspace_, children, workspace_.number(outside));
-  offer(children.within(child_), canvas);
+  Canvas canvas = offer(forms_.up.support(anchors_of(parents)), {0, std::ssize(patch_.targets)});
   forms_.up.apply(canvas);
 
   const int width = parents.size()[0];
@@ -182,26 +203,31 @@ void Route::push(const Box& children, const std::byte* odds, double total) const
   const Box parents = parents_of(anchors);
   if (parents.empty()) return;
   Canvas canvas(workspace_, anchors, 0);
-  const int width = parents.size()[0];
-  const Word one = workspace_.number(1);
-  parents.for_each_row([&](const Offset& row) {
-    const std::byte* from = odds + workspace_.bytes(parent_.index(row));
-    std::byte* to = canvas.at(anchor_of(row));
-    if (aligned_) return add_scaled(workspace_.numbers, to, from, width, one);
-    const int* columns = &anchors_[0][row[0]];
-    with_type(workspace_.numbers, [&]<class T>(T) {
-      for (int x = 0; x < width; x++) {
-        T& sum = as<T>(to)[columns[x] - columns[0]];
-        sum = sum + reinterpret_cast<const T*>(from)[x];
-      }
-    });
-  });
+  add_at_anchors(parents, odds, canvas, {});
   forms_.down.apply(canvas);
   for (std::size_t target = 0; target < rests_.size(); target++)
     children.for_each_row([&](const Offset& row) {
       add_scaled(workspace_.numbers, rests_[target] + workspace_.bytes(child_.index(row)), canvas.at(row),
                  children.size()[0], targets_[target * link::Target::Fields + link::Target::Weight]);
     });
+}
+
+void Route::count(const Box& parents, const std::byte* odds, double total, Counts::Patch& counts) const {
+  const std::vector<Stencil::Tap>& taps = patch_.stencil->taps;
+  for (std::size_t target = 0; target < patch_.targets.size(); target++) {
+    if (anywhere()) counts.targets[target] += total * value_of(workspace_.numbers, pull_anywhere({target, 1}));
+    if (taps.empty()) continue;
+    // Measured from the first tap's child, which unlike the anchor is sure to lie on the canvas.
+    const Offset origin = taps[0].offset;
+    const Box anchors = anchors_of(parents);
+    const Canvas lambdas = offer(forms_.up.support(anchors), {target, 1});
+    add_at_anchors(parents, odds, lambdas.twin(), origin);
+    const std::vector<double> sums = lambdas.correlate({anchors.low + origin, anchors.high + origin}, taps);
+    for (std::size_t tap = 0; tap < taps.size(); tap++) {
+      counts.taps[tap] += sums[tap] * taps[tap].probability;
+      counts.targets[target] += sums[tap] * taps[tap].probability;
+    }
+  }
 }
 
 }  // namespace sg::bp

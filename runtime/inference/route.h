@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 
+#include "runtime/inference/counts.h"
 #include "runtime/inference/filter.h"
 
 namespace sg::bp {
@@ -13,11 +14,14 @@ struct StencilForms {
   struct Chunk {
     Offset offset{};
     Word mask = 0;
+    std::size_t first_tap = 0;
     std::array<double, lanes> probabilities{};
     std::array<Word, lanes> encoded{};  ///< One vector of numbers.
   };
 
   StencilForms(const Stencil& stencil, Numbers numbers);
+
+  [[nodiscard]] Word count_vectors() const { return std::max<Word>(std::ssize(chunks), 1); }
 
   Filter up;
   Filter down;
@@ -52,10 +56,22 @@ class Route {
   /// Adds the π of the parents without true edges to a band of children. `total` is the sum of `odds`.
   void push(const Box& children, const std::byte* odds, double total) const;
 
+  /// Adds the expected counts of a band of parents without true edges. `total` is the sum of their `odds`.
+  void count(const Box& parents, const std::byte* odds, double total, Counts::Patch& counts) const;
+
  private:
+  /// Some of the patch's targets.
+  struct Targets {
+    std::size_t first;
+    Word count;
+  };
+
   void describe_target(int stage, std::size_t target);
-  void offer(const Box& children, const Canvas& canvas) const;
-  [[nodiscard]] Word pull_anywhere() const;
+  [[nodiscard]] Box anchors_of(const Box& parents) const;
+  /// The targets' λ, mixed, over a box that may leave the image.
+  [[nodiscard]] Canvas offer(const Box& children, Targets targets) const;
+  [[nodiscard]] Word pull_anywhere(Targets targets) const;
+  void add_at_anchors(const Box& parents, const std::byte* odds, const Canvas& canvas, const Offset& shift) const;
 
   const Workspace& workspace_;
   const Patch& patch_;

@@ -41,6 +41,7 @@ class NodeBuilder {
     for (const Expansion& rule : plane_.expansions) {
       if (mixes(rule)) continue;
       Schedule::Alternative& alternative = node.alternatives.emplace_back(rule.probability);
+      alternative.expansion = static_cast<int>(&rule - plane_.expansions.data());
       for (const Slot& slot : rule.slots) alternative.choices.push_back(choice_for(slot));
     }
   }
@@ -64,8 +65,9 @@ class NodeBuilder {
 
   void add_edges(const Slot& slot, double scale, Schedule::Choice& choice) {
     choice.absent += scale * slot.absent;
+    schedule_.first_edges[&slot] = static_cast<int>(schedule_.edges.size());
     const bool elastic = slot.elastic && schedule_.elastic;
- choice.elastic |= elastic;
+    choice.elastic |= elastic;
     for (const Patch& patch : slot.patches)
       for (const Patch::Target& target : patch.targets)
         for (const Stencil::Tap& tap : patch.stencil->taps) {
@@ -145,8 +147,11 @@ void lay_out_cell(Schedule& schedule, Schedule::Group& group) {
     group.behind += edge.kind() == Kind::Behind ? 1 : 0;
     for (int axis = 0; axis < 3; axis++) group.reach[axis] = std::max(group.reach[axis], std::abs(edge.offset[axis]));
   }
+  group.count_vectors = group.cell_vectors;
   for (const int plane : group.planes) {
     Schedule::Node& node = schedule.nodes[plane];
+    node.first_count = group.count_vectors;
+    group.count_vectors += 2 + static_cast<int>(node.alternatives.size());
     std::ranges::sort(node.edges_in, {}, [&](int edge) { return schedule.edges[edge].vector; });
     const auto is_local = [&](int edge) { return schedule.edges[edge].kind() == Kind::Local; };
     if (!node.terminal() && std::ranges::any_of(node.edges_in, is_local)) node.kept_below = group.cell_vectors++;
@@ -207,7 +212,8 @@ Kind Schedule::Edge::kind() const {
   return raster > Offset{} ? Kind::Ahead : Kind::Behind;
 }
 
-Schedule make_schedule(const Model& model, bool elastic) { Schedule schedule{.elastic = elastic};
+Schedule make_schedule(const Model& model, bool elastic) {
+  Schedule schedule{.elastic = elastic};
   schedule.nodes.resize(model.planes.size());
   const WideSlots wide(model);
   for (int plane = 0; plane < std::ssize(model.planes); plane++) NodeBuilder(model, wide, plane, schedule).build();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "runtime/grammar/model.h"
@@ -33,6 +34,7 @@ struct Schedule {
   struct Alternative {
     double probability = 0;
     std::vector<Choice> choices;
+    int expansion = -1;  ///< -1 for the rules that behave as one slot.
   };
 
   /// A plane's bricks make all their choices, and those of one alternative if there are any.
@@ -45,6 +47,7 @@ struct Schedule {
     std::vector<int> stages_in;
     int group = 0;
     int kept_below = -1;  ///< Its place in the cell, if local parents need its odds from below.
+    int first_count = 0;  ///< Where its counts lie after the edges': the brick's, then each alternative's.
     bool lifted = false;
 
     [[nodiscard]] bool terminal() const { return edges_out.empty() && links_out.empty(); }
@@ -59,6 +62,7 @@ struct Schedule {
     int ahead = 0;
     int behind = 0;
     int cell_vectors = 0;
+    int count_vectors = 0;
     Offset reach{};
     [[nodiscard]] bool tiled() const { return ahead + behind > 0; }
   };
@@ -82,12 +86,14 @@ struct Schedule {
   };
 
   /// Its kernels loop over the edges of spreads, so that a spread can change without new code. That is slower.
- bool elastic = false;
- std::vector<Edge> edges; std::vector<Node> nodes;  ///< One for each plane.
+  bool elastic = false;
+  std::vector<Edge> edges;
+  std::vector<Node> nodes;  ///< One for each plane.
   std::vector<Group> groups;
   std::vector<Link> links;
   std::vector<Stage> stages;
-  std::vector<Layer> layers;  ///< Parents first, as far as cycles allow.
+  std::map<const Slot*, int> first_edges;  ///< A narrow slot's edges are in order of patch, target and tap.
+  std::vector<Layer> layers;               ///< Parents first, as far as cycles allow.
 };
 
 Schedule make_schedule(const Model& model, bool elastic = false);

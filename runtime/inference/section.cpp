@@ -4,7 +4,6 @@
 #include <cstring>
 #include <functional>
 #include <limits>
-#include <numeric>
 
 #include "runtime/inference/cell_records.h"
 #include "runtime/inference/link_records.h"
@@ -26,6 +25,14 @@ Word lane_range(Word first, Word end) {
 template <class Visit>
 void for_each_bit(Word bits, Visit&& visit) {
   for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(static_cast<std::uint64_t>(bits)));
+}
+
+Word lanes_inside(const Grid& grid, const Offset& first) {
+  return grid.contains({0, first[1], first[2]}) ? lane_range(-first[0], grid.size[0] - first[0]) : 0;
+}
+
+Word first_count(const WideLink& link, std::size_t route, std::size_t target) {
+  return link.first_counts[route] + static_cast<Word>(target) * link.routes[route].forms().count_vectors();
 }
 
 Word header_bytes(Word pieces) { return round_up((Entry::Fields + pieces * Piece::Fields) * Word{sizeof(Word)}, 64); }
@@ -56,23 +63,28 @@ void Section::run(LinkPass pass, const std::vector<Word>& entries, std::array<Wo
 void Section::up() {
   if (std::ssize(actives_) < parents_.count()) {
     std::byte* sums = link_.ports.sum.raster;
-    fill(workspace_.numbers, sums + workspace_.bytes(first_), parents_.count(), workspace_.number(link_.absent));
+    fill(workspace_.numbers, sums + workspace_.bytes(first_), parents_.count(), workspace_.number(link_.slot->absent));
     for (const Route& route : link_.routes) route.pull(parents_, sums);
   }
   run(LinkPass::TrueUp, entries_);
 }
 
 void Section::down(double threshold, Damping damping) {
+  choose(workspace_.number(threshold), workspace_.number(threshold * release));
+  run(LinkPass::TrueUp, fresh_);
+  run(LinkPass::TrueDown, entries_, {damping.halvings});
+}
+
+void Section::choose(Word turn_on, Word turn_off) {
   std::byte* odds = link_.ports.odds.raster;
   std::array<float, std::size_t{2} * lanes> sums{};
-  workspace_.run(
-      LinkPass::Choose,
-      std::array<Word, link::ChooseTask::Fields>{
-          address_of(odds) + workspace_.bytes(first_), address_of(link_.ports.sum.raster) + workspace_.bytes(first_),
-          parents_.count(), address_of(active_bits_.data()), workspace_.number(link_.heaviest),
-          workspace_.number(threshold), workspace_.number(threshold * release), address_of(sums.data())});
-  sent_ = std::accumulate(sums.begin(), sums.begin() + lanes, 0.0);
-  used_ = std::accumulate(sums.begin() + lanes, sums.end(), 0.0);
+  workspace_.run(LinkPass::Choose, std::array<Word, link::ChooseTask::Fields>{
+                                       address_of(odds) + workspace_.bytes(first_),
+                                       address_of(link_.ports.sum.raster) + workspace_.bytes(first_), parents_.count(),
+                                       address_of(active_bits_.data()), workspace_.number(link_.heaviest), turn_on,
+                                       turn_off, address_of(sums.data())});
+  sent_ = sum_of_lanes(sums.data());
+  used_ = sum_of_lanes(sums.data() + lanes);
 
   update_actives();
   with_type(workspace_.numbers, [&]<class T>(T zero) {
@@ -82,8 +94,6 @@ void Section::down(double threshold, Damping damping) {
       value = zero;
     }
   });
-  run(LinkPass::TrueUp, fresh_);
-  run(LinkPass::TrueDown, entries_, {damping.halvings});
 }
 
 void Section::update_actives() {
@@ -125,7 +135,7 @@ Section::Active Section::activate(Word parent) {
   active.entry[Entry::Parent] = parent;
   active.entry[Entry::PieceCount] = 0;
   active.entry[Entry::Messages] = address_of(messages);
-  double absent = link_.absent;
+  double absent = link_.slot->absent;
   for (std::size_t route = 0; route < link_.routes.size(); route++) add_pieces(active, route, absent);
   active.entry[Entry::Absent] = workspace_.number(absent);
   std::memset(messages, 0, active.entry[Entry::PieceCount] * pair_bytes);
@@ -138,12 +148,13 @@ void Section::add_pieces(Active& active, std::size_t index, double& absent) cons
   const Offset anchor = route.anchor_of(workspace_.grid(link_.parent).position(active.parent));
   for (std::size_t target = 0; target < route.patch().targets.size(); target++) {
     const double weight = route.weight(target);
+    Word count = first_count(link_, index, target);
     const auto add = [&](Word child, Word mask, const void* weights) {
       if (mask == 0) return;
       const Word key = link_.first_keys[index] + child;
-      std::ranges::copy(
-          std::array<Word, Piece::Fields>{route.target_record(target), child, key, mask, address_of(weights)},
-          active.entry + Entry::Fields + active.entry[Entry::PieceCount]++ * Piece::Fields);
+      std::ranges::copy(std::array<Word, Piece::Fields>{route.target_record(target), child, key, mask,
+                                                        address_of(weights), count * vector_bytes(Numbers::Float)},
+                        active.entry + Entry::Fields + active.entry[Entry::PieceCount]++ * Piece::Fields);
       active.lowest_key = std::min(active.lowest_key, key);
       active.highest_key = std::max(active.highest_key, key + lanes - 1);
     };
@@ -155,10 +166,11 @@ void Section::add_pieces(Active& active, std::size_t index, double& absent) cons
             workspace_.ones);
     }
     for (const StencilForms::Chunk& chunk : route.forms().chunks) {
-      const Offset at{anchor[0] + chunk.offset[0], anchor[1] + chunk.offset[1], anchor[2] + chunk.offset[2]};
-      const Word inside = grid.contains({0, at[1], at[2]}) ? lane_range(-at[0], grid.size[0] - at[0]) : 0;
+      const Offset at = anchor + chunk.offset;
+      const Word inside = lanes_inside(grid, at);
       for_each_bit(chunk.mask & ~inside, [&](int lane) { absent += weight * chunk.probabilities[lane]; });
       add(grid.index(at), chunk.mask & inside, &chunk.encoded);
+      count++;
     }
   }
 }
@@ -177,6 +189,49 @@ double Section::log_evidence() const {
   run(LinkPass::Settle, entries_, {0, 0, 0, address_of(&product)});
   // Where π and π λ are small, an edge's term log((1 + π) / (1 + π λ)) is their difference.
   return log_of_product(product.data()) + sent_ - used_;
+}
+
+std::vector<Counts::Patch> Section::count() {
+  choose(encode_log(workspace_.numbers, std::numeric_limits<double>::infinity()), 0);
+  std::vector<Counts::Patch> counts;
+  for (const Route& route : link_.routes) {
+    counts.push_back(
+        {std::vector<double>(route.patch().targets.size()), std::vector<double>(route.patch().stencil->taps.size())});
+    if (sent_ > 0) route.count(parents_, link_.ports.odds.raster, sent_, counts.back());
+  }
+  if (!actives_.empty()) count_true_edges(counts);
+  return counts;
+}
+
+void Section::count_true_edges(std::vector<Counts::Patch>& counts) const {
+  std::vector<std::array<float, lanes>> reals(link_.first_counts.back());
+  run(LinkPass::TrueCount, entries_, {0, 0, 0, address_of(reals.data())});
+  for (std::size_t index = 0; index < counts.size(); index++) {
+    const Route& route = link_.routes[index];
+    const std::vector<StencilForms::Chunk>& chunks = route.forms().chunks;
+    std::vector<std::array<double, lanes>> outside(chunks.size());
+    for (const Active& active : actives_) {
+      const Offset anchor = route.anchor_of(workspace_.grid(link_.parent).position(active.parent));
+      for (std::size_t chunk = 0; chunk < chunks.size(); chunk++)
+        for_each_bit(chunks[chunk].mask & ~lanes_inside(route.child_grid(), anchor + chunks[chunk].offset),
+                     [&](int lane) {
+                       outside[chunk][lane] +=
+                           value_of(workspace_.numbers, active.entry[Entry::Odds]) * chunks[chunk].probabilities[lane];
+                     });
+    }
+    auto& [targets, taps] = counts[index];
+    for (std::size_t target = 0; target < targets.size(); target++) {
+      const auto* inside = &reals[first_count(link_, index, target)];
+      if (route.anywhere()) targets[target] += sum_of_lanes(inside);
+      for (std::size_t chunk = 0; chunk < chunks.size(); chunk++)
+        for_each_bit(chunks[chunk].mask,
+                     [&, tap = chunks[chunk].first_tap, &by_tap = taps, &sum = targets[target]](int lane) mutable {
+                       const double count = inside[chunk][lane] + route.weight(target) * outside[chunk][lane];
+                       by_tap[tap++] += count;
+                       sum += count;
+                     });
+    }
+  }
 }
 
 std::optional<double> Section::true_edge(Word parent, Word target_record, Word child) const {

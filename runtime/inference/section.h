@@ -9,9 +9,10 @@ namespace sg::bp {
 /// A wide slot of one plane, on actual grids.
 struct WideLink {
   int parent = 0;
-  double absent = 0;
+  const Slot* slot = nullptr;
   double heaviest = 0;  ///< The largest weight of an edge.
   Word most_pieces = 0;
+  std::vector<Word> first_counts{0};  ///< For each route and one more: its first vector of counts, by target and chunk.
   PlaneArrays::Link ports;
   std::vector<Route> routes;
   std::vector<Word> first_keys;  ///< For each route, the key of its children's first brick.
@@ -41,6 +42,9 @@ class Section {
   /// Its edges' share of the log evidence.
   [[nodiscard]] double log_evidence() const;
 
+  /// The expected counts of each route. It uses up the odds that the read-out left.
+  [[nodiscard]] std::vector<Counts::Patch> count();
+
   /// log π of the true edge from a parent in this band to a child, if it has one.
   [[nodiscard]] std::optional<double> true_edge(Word parent, Word target_record, Word child) const;
   [[nodiscard]] bool holds(Word parent) const { return parent >= first_ && parent < first_ + parents_.count(); }
@@ -56,7 +60,9 @@ class Section {
 
   Active activate(Word parent);
   void add_pieces(Active& active, std::size_t route, double& absent) const;
+  void choose(Word turn_on, Word turn_off);
   void update_actives();
+  void count_true_edges(std::vector<Counts::Patch>& counts) const;
   void run(LinkPass pass, const std::vector<Word>& entries, std::array<Word, 4> extras = {}) const;
 
   const Workspace& workspace_;

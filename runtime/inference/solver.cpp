@@ -23,8 +23,7 @@ Solver::Solver(const Model& model, const Schedule& schedule, const Extent& exten
                MemoryBudget& budget, Workers& workers)
     : workspace_{&model, &schedule, numbers, budget}, workers_(workers), layers_(schedule.layers.size()) {
   for (const Schedule::Group& group : schedule.groups)
-    workspace_.tilings.push_back(
-        make_tiling(grid_of(model.planes[group.planes[0]], extent), group));
+    workspace_.tilings.push_back(make_tiling(grid_of(model.planes[group.planes[0]], extent), group));
   workspace_.ones = workspace_.arena.allocate(vector_bytes(numbers));
   fill(numbers, workspace_.ones, lanes, workspace_.number(1));
   for (const Schedule::Node& node : schedule.nodes)
@@ -38,11 +37,9 @@ Solver::Solver(const Model& model, const Schedule& schedule, const Extent& exten
       for (Word block = 0; block < workspace_.tilings[group].blocks; block++) {
         all_blocks_.push_back({group, block});
         layer.blocks.push_back({group, block});
-        
       }
       for (const int plane : schedule.groups[group].planes) layer.has_outflow |= schedule.nodes[plane].has_outflow();
     }
-  
 }
 
 template <class Work>
@@ -119,8 +116,8 @@ void Solver::sweep_layer(Layer& layer, bool measure) {
     group.give_outputs(block);
   });
   // The blocks swept last are still in the cache.
- std::ranges::reverse(layer.blocks);
- layer.stale = false;
+  std::ranges::reverse(layer.blocks);
+  layer.stale = false;
   layer.measured |= measure;
   if (!layer.has_outflow) return;
   for (std::size_t stage = 0; stage < stages_.size(); stage++)
@@ -163,16 +160,20 @@ void Solver::round(double true_edge_odds) {
   }
 }
 
-Audit Solver::read_out() {
+Audit Solver::read_out(bool count) {
   for_each(all_blocks_, [&](Group& group, Word block) {
     group.take_inputs(block);
-    group.sweep(block, SweepPass::Readout, damping_);
+    group.sweep(block, count ? SweepPass::Count : SweepPass::Readout, damping_);
     group.give_outputs(block);
     group.give_marginals(block);
   });
   Audit audit{.log_evidence = log_correction_};
   for (const Group& group : groups_) group.collect(audit);
   for (const Stage& stage : stages_) audit.log_evidence += stage.log_evidence(workers_);
+  counts_.planes.assign(count ? workspace_.planes.size() : 0, {});
+  if (!count) return audit;
+  for (const Group& group : groups_) group.collect(counts_);
+  for (Stage& stage : stages_) stage.count(workers_, counts_);
   return audit;
 }
 
@@ -216,7 +217,7 @@ std::optional<Summary> Solver::run(const Evidence& evidence, const InferOptions&
     if (options.progress && !options.progress(summary)) throw Cancelled();
   }
 
-  const Audit audit = read_out();
+  const Audit audit = read_out(options.counts);
   summary.sweeps++;
   summary.log_evidence = audit.log_evidence;
   if (narrow && !trusted(audit)) return std::nullopt;

@@ -29,6 +29,7 @@ class Solver {
   /// Returns nothing if float32's range was not enough.
   std::optional<Summary> run(const Evidence& evidence, const InferOptions& options, double true_edge_odds);
 
+  [[nodiscard]] const Counts& counts() const { return counts_; }
   [[nodiscard]] std::span<const float> marginal(int plane) const;
   [[nodiscard]] std::optional<Brick> likeliest_parent(const Brick& brick) const;
 
@@ -52,7 +53,7 @@ class Solver {
   void sweep_layer(Layer& layer, bool measure);
   void send_up(int layer, int stage);
   void round(double true_edge_odds);
-  [[nodiscard]] Audit read_out();
+  [[nodiscard]] Audit read_out(bool count);
   [[nodiscard]] bool trusted(const Audit& audit) const;
 
   template <class Work>
@@ -70,6 +71,7 @@ class Solver {
   std::vector<bool> stale_stages_;  ///< Their children have changed since λ was last sent.
   std::vector<double> largest_evidence_;
   double log_correction_ = 0;
+  Counts counts_;
   Damping damping_;
   bool tables_current_ = false;
   bool warm_ = false;  ///< The messages are those that a read-out left.

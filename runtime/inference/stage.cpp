@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/inference/graph_order.h"
+#include "runtime/inference/plane_counts.h"
 
 namespace sg::bp {
 namespace {
@@ -28,7 +29,7 @@ void Stage::add_member(const Schedule::Link& link, int position, StencilCache& s
   Member& member = members_.emplace_back();
   WideLink& wide = member.link;
   wide.parent = link.parent;
-  wide.absent = link.slot->absent;
+  wide.slot = link.slot;
   wide.ports = workspace_.planes[link.parent].links[position];
   wide.routes.reserve(link.slot->patches.size());
   Offset halo{};
@@ -38,6 +39,7 @@ void Stage::add_member(const Schedule::Link& link, int position, StencilCache& s
     const Route& route = wide.routes.emplace_back(workspace_, index_, link, patch, stencils);
     const Word chunks =
         route.anywhere() ? divide_up(route.child_grid().count(), lanes) : std::ssize(route.forms().chunks);
+    wide.first_counts.push_back(wide.first_counts.back() + route.forms().count_vectors() * std::ssize(patch.targets));
     wide.most_pieces += chunks * std::ssize(patch.targets);
     for (std::size_t target = 0; target < patch.targets.size(); target++)
       wide.heaviest = std::max(wide.heaviest, route.weight(target) * route.forms().heaviest);
@@ -125,6 +127,23 @@ double Stage::log_evidence(Workers& workers) const {
   return std::accumulate(shares.begin(), shares.end(), 0.0);
 }
 
+void Stage::count(Workers& workers, Counts& counts) {
+  std::vector<std::vector<Counts::Patch>> found(sections_.size());
+  workers.run(sections_.size(), [&](std::size_t section) { found[section] = sections_[section].count(); });
+  const auto add = [](std::vector<double>& sums, const std::vector<double>& terms) {
+    std::ranges::transform(sums, terms, sums.begin(), std::plus());
+  };
+  for (std::size_t section = 0; section < sections_.size(); section++) {
+    const WideLink& link = sections_[section].link();
+    Counts::Slot& slot = counts_of(workspace_.model->planes[link.parent], *link.slot, counts.planes[link.parent]);
+    for (std::size_t route = 0; route < link.routes.size(); route++) {
+      Counts::Patch& patch = slot.patches[&link.routes[route].patch() - link.slot->patches.data()];
+      add(patch.targets, found[section][route].targets);
+      add(patch.taps, found[section][route].taps);
+    }
+  }
+}
+
 double Stage::log_pi(const Member& member, const Route& route, std::size_t target, Word parent, Word child,
                      double tap) const {
   std::size_t section = member.first_section;
@@ -150,8 +169,8 @@ Claim Stage::strongest_claim(const Brick& child) const {
     if (route->anywhere())
       for (const Word parent : sections_[member->first_section].active_parents()) consider(parent, 1);
     for (const Stencil::Tap& tap : route->patch().stencil->taps) {
-      const Offset anchor = Box{tap.offset, at}.size();
-      const Box parents = route->parents_of({anchor, {anchor[0] + 1, anchor[1] + 1, anchor[2] + 1}});
+      const Offset anchor = at - tap.offset;
+      const Box parents = route->parents_of({anchor, anchor + Offset{1, 1, 1}});
       parents.for_each_row([&](const Offset& row) {
         for (int x = 0; x < parents.size()[0]; x++) consider(grid.index(row) + x, tap.probability);
       });

@@ -31,6 +31,9 @@ class Stage {
 
   [[nodiscard]] double log_evidence(Workers& workers) const;
 
+  /// Adds the expected counts of its slots, once, after a read-out.
+  void count(Workers& workers, Counts& counts);
+
   /// The largest π into a child. Valid after a read-out.
   [[nodiscard]] Claim strongest_claim(const Brick& child) const;
 

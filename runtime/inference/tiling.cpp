@@ -18,7 +18,8 @@ constexpr double border_cost = 3;
 
 Word block_count(const Grid& grid, const Schedule::Group& group) {
   const Word bricks = grid.count();
-  const Word usual_tile_cells = std::clamp(cached_vectors / group.cell_vectors, small_tile_cells[grid.axes - 1], largest_tile_cells);
+  const Word usual_tile_cells =
+      std::clamp(cached_vectors / group.cell_vectors, small_tile_cells[grid.axes - 1], largest_tile_cells);
   if (bricks < 2 * lanes * smallest_tile_cells) return 1;
   return std::clamp(2 * ((bricks + lanes * usual_tile_cells) / (2 * lanes * usual_tile_cells)), Word{2}, most_blocks);
 }
@@ -46,7 +47,9 @@ Word Tiling::port_index(Word brick) const {
   return (index / lanes * block_cells() + cell) * lanes + index % lanes;
 }
 
-Tiling make_tiling(const Grid& grid, const Schedule::Group& group) { Tiling tiling{.grid = grid, .flat = !group.tiled()}; if (tiling.flat) {
+Tiling make_tiling(const Grid& grid, const Schedule::Group& group) {
+  Tiling tiling{.grid = grid, .flat = !group.tiled()};
+  if (tiling.flat) {
     const Word cells = divide_up(grid.count(), lanes);
     tiling.blocks = divide_up(cells, flat_block_cells);
     tiling.tile[0] = static_cast<int>(divide_up(cells, tiling.blocks));

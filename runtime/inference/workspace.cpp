@@ -2,8 +2,14 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace sg::bp {
+
+double sum_of_lanes(const void* reals) {
+  const auto* first = static_cast<const float*>(reals);
+  return std::accumulate(first, first + lanes, 0.0);
+}
 
 double log_of_product(const std::byte* product) {
   const auto* fractions = reinterpret_cast<const double*>(product);

@@ -36,6 +36,9 @@ struct Damping {
   bool between_cells = false;  ///< The other edges too, at the price of a copy of every cell.
 };
 
+/// Of one vector of floats.
+double sum_of_lanes(const void* reals);
+
 /// The natural log of a stored Bethe product; see cell::Totals.
 double log_of_product(const std::byte* product);
 
