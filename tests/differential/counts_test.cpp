@@ -18,11 +18,15 @@ struct Tilt {
       const Counts::Plane& found = counts.planes[index];
       if (plane.root < 0.9)
         tilt(plane.root, found.rooted - (found.bricks - found.rooted) * plane.root / (1 - plane.root));
-      tilt(plane.shared, found.shared);
+      tilt(plane.shared, found.shared, found.on);
+      double total = 0;
       for (std::size_t rule = 0; rule < plane.expansions.size(); rule++) {
         tilt(plane.expansions[rule].probability, found.expansions[rule].picked);
-        tilt(plane.expansions[rule].slots, found.expansions[rule].slots);
+        tilt(plane.expansions[rule].slots, found.expansions[rule].slots, found.expansions[rule].picked);
+        total += plane.expansions[rule].probability;
       }
+      for (Expansion& rule : plane.expansions) rule.probability /= total;
+      if (total > 0) predicted_slope -= found.on * std::log(total) / step_;
     }
   }
 
@@ -38,8 +42,9 @@ struct Tilt {
     scale += std::abs(count);
   }
 
-  void tilt(std::vector<Slot>& slots, const std::vector<Counts::Slot>& counts) {
-    for (std::size_t slot = 0; slot < slots.size(); slot++)
+  void tilt(std::vector<Slot>& slots, const std::vector<Counts::Slot>& counts, double used) {
+    for (std::size_t slot = 0; slot < slots.size(); slot++) {
+      double total = slots[slot].absent;
       for (std::size_t index = 0; index < slots[slot].patches.size(); index++) {
         Patch& patch = slots[slot].patches[index];
         const Counts::Patch& found = counts[slot].patches[index];
@@ -49,7 +54,14 @@ struct Tilt {
         for (std::size_t target = 0; target < patch.targets.size(); target++)
           tilt(patch.targets[target].probability, found.targets[target]);
         patch.stencil = std::make_shared<Stencil>(stencil);
+        double spread = stencil.anywhere ? 1 : 0;
+        for (const Stencil::Tap& tap : stencil.taps) spread += tap.probability;
+        for (const Patch::Target& target : patch.targets) total += slots[slot].keep * target.probability * spread;
       }
+      slots[slot].keep /= total;
+      slots[slot].absent /= total;
+      predicted_slope -= used * std::log(total) / step_;
+    }
   }
 
   double step_;
@@ -57,7 +69,7 @@ struct Tilt {
 };
 
 void compare_counts(const Recipe& recipe, int usual_count, double true_edge_odds, double tolerance) {
-  constexpr double step = 1e-4;
+  constexpr double step = 1e-6;
   const auto jit = sgc::make_jit();
   int compared = 0;
   const std::vector<std::uint64_t> all = seeds(usual_count);
