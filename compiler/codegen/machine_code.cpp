@@ -20,8 +20,15 @@ namespace {
 void register_targets() {
   static std::once_flag once;
   std::call_once(once, [] {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetAsmPrinter();
+#define SG_REGISTER(name)             \
+  LLVMInitialize##name##TargetInfo(); \
+  LLVMInitialize##name##Target();     \
+  LLVMInitialize##name##TargetMC();   \
+  LLVMInitialize##name##AsmPrinter()
+    SG_REGISTER(X86);
+    SG_REGISTER(AArch64);
+    SG_REGISTER(NVPTX);
+#undef SG_REGISTER
   });
 }
 
@@ -37,25 +44,25 @@ std::unique_ptr<llvm::TargetMachine> machine_for(const Target& target) {
 }  // namespace
 
 Target host_target() {
-  register_targets();
   Target target{llvm::sys::getProcessTriple(), llvm::sys::getHostCPUName().str(), ""};
   for (const auto& feature : llvm::sys::getHostCPUFeatures())
     target.features += (feature.second ? "+" : "-") + feature.first().str() + ",";
   return target;
 }
 
-std::string compile(const ir::Kernel& kernel, const std::string& symbol, const Target& target, Output output) {
+std::string compile_module(const std::string& name, const Target& target, Output output,
+                           const std::function<void(llvm::Module&)>& fill) {
   const auto machine = machine_for(target);
   llvm::LLVMContext context;
-  llvm::Module module(symbol, context);
+  llvm::Module module(name, context);
   module.setTargetTriple(target.triple);
   module.setDataLayout(machine->createDataLayout());
-  emit_kernel(kernel, symbol, module);
+  fill(module);
 
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream stream(bytes);
   if (llvm::verifyModule(module, &stream))
-    throw std::logic_error("invalid LLVM for " + symbol + ": " + bytes.str().str());
+    throw std::logic_error("invalid LLVM for " + name + ": " + bytes.str().str());
   if (output == Output::Llvm) {
     module.print(stream, nullptr);
     return bytes.str().str();
@@ -67,6 +74,10 @@ std::string compile(const ir::Kernel& kernel, const std::string& symbol, const T
     throw sg::Error("cannot write code for " + target.triple);
   passes.run(module);
   return bytes.str().str();
+}
+
+std::string compile(const ir::Kernel& kernel, const std::string& symbol, const Target& target, Output output) {
+  return compile_module(symbol, target, output, [&](llvm::Module& module) { emit_kernel(kernel, symbol, module); });
 }
 
 }  // namespace sgc::codegen

@@ -25,8 +25,9 @@ CLI::Option* add_repeated(CLI::App& command, Text name, Text form, Text help, co
   return add(command, name, form, help + "; may be repeated", take)->take_all();
 }
 
-void add_choice(CLI::App& command, Text name, const std::vector<std::string>& choices, Text help, const Take& take) {
-  add(command, name, CLI::detail::join(choices, "|"), help, [=](Text text) {
+CLI::Option* add_choice(CLI::App& command, Text name, const std::vector<std::string>& choices, Text help,
+                        const Take& take) {
+  return add(command, name, CLI::detail::join(choices, "|"), help, [=](Text text) {
     if (std::ranges::count(choices, text) == 0)
       throw UsageError(name + " takes " + CLI::detail::join(choices, "|") + ", not '" + text + "'");
     take(text);
@@ -48,15 +49,19 @@ CLI::Option* add_output(CLI::App& command, Text form, Text help, std::string& ou
   });
 }
 
-void add_common(CLI::App& command, CommonOptions& options, Text size_help) {
+void add_grammar(CLI::App& command, CommonOptions& options) {
   add(command, "GRAMMAR", "", "A .sg file, or a standard name such as std.curves", into(options.grammar))->required();
-  add(command, "--size", "W[xH[xD]]", size_help, [&](Text text) { options.size = parse_size(text); });
-  add(command, "--spacing", "X[,Y[,Z]]", "The size of a sample in the grammar's units (default 1)",
-      [&](Text text) { options.spacing = parse_spacing(text); });
   add_repeated(command, "--set", "NAME=NUMBER", "Override a const or a param", [&](Text text) {
     const auto [name, value] = parse_setting(text);
     options.settings[name] = value;
   });
+}
+
+void add_common(CLI::App& command, CommonOptions& options, Text size_help) {
+  add_grammar(command, options);
+  add(command, "--size", "W[xH[xD]]", size_help, [&](Text text) { options.size = parse_size(text); });
+  add(command, "--spacing", "X[,Y[,Z]]", "The size of a sample in the grammar's units (default 1)",
+      [&](Text text) { options.spacing = parse_spacing(text); });
 }
 
 void add_input(CLI::App& command, InputOptions& options) {
@@ -107,6 +112,23 @@ void describe(CLI::App& command, SampleOptions& options) {
       [&](Text text) { options.count = parse_count("--count", text, 1); });
 }
 
+void describe(CLI::App& command, CompileOptions& options) {
+  add_grammar(command, options.common);
+  add_output(command, "DIR", "The folder for the header and the library", options.output)->required();
+  add_choice(command, "--emit", {"ir", "llvm", "asm", "obj", "static", "shared"},
+             "What to write beside the header (default static); may be repeated",
+             [&](Text text) { options.forms.insert(text); })
+      ->delimiter(',')
+      ->take_all();
+  add(command, "--target", "x86-64|sse|avx2|avx512|aarch64", "Default: every CPU of this machine's architecture",
+      into(options.target));
+  add(command, "--name", "NAME", "Names the files and the code (default: the grammar's name)", [&](Text text) {
+    if (text.empty() || text.find('/') != std::string::npos) throw UsageError("--name must be a name, not a path");
+    options.name = text;
+  });
+  command.add_flag_callback("--depfile", [&] { options.depfile = true; }, "Also write NAME.d, for make or Ninja");
+}
+
 void describe(CLI::App& command, ExportOptions& options) {
   add_common(command, options.common, "Stands in for an image (default: 8 along each axis)");
   add(command, "IMAGE", "", "A small image, whose evidence joins the graph", onto(options.input.images));
@@ -142,6 +164,7 @@ Request parse_command_line(std::vector<std::string> arguments) {
   add_command<CheckOptions>(app, "check", "Report a grammar's errors, and what it costs to run", request);
   add_command<InferOptions>(app, "infer", "Find the probability of every brick, and the objects", request);
   add_command<SampleOptions>(app, "sample", "Draw scenes, with images and labels", request);
+  add_command<CompileOptions>(app, "compile", "Write a header and a library for C and C++ programs", request);
   add_command<ExportOptions>(app, "export", "Write the explicit factor graph in the UAI format", request);
 
   require_command(app, arguments);

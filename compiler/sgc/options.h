@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <variant>
@@ -62,6 +63,15 @@ struct SampleOptions {
   int count = 1;
 };
 
+struct CompileOptions {
+  CommonOptions common;
+  std::string output;
+  std::set<std::string> forms;  ///< Empty: a static library.
+  std::string target;           ///< Empty: this machine's architecture.
+  std::string name;             ///< Empty: the grammar's.
+  bool depfile = false;
+};
+
 struct ExportOptions {
   CommonOptions common;
   InputOptions input;
@@ -73,7 +83,7 @@ struct Message {
   std::string text;
 };
 
-using Request = std::variant<Message, CheckOptions, InferOptions, SampleOptions, ExportOptions>;
+using Request = std::variant<Message, CheckOptions, InferOptions, SampleOptions, CompileOptions, ExportOptions>;
 
 /// Throws UsageError.
 Request parse_command_line(std::vector<std::string> arguments);
