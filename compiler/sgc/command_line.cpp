@@ -64,12 +64,38 @@ void add_common(CLI::App& command, CommonOptions& options, Text size_help) {
       [&](Text text) { options.spacing = parse_spacing(text); });
 }
 
+void add_signal(CLI::App& command, sg::SignalOptions& options) {
+  add(command, "--column", "NAME|N", "The column of a CSV file that is the signal", into(options.column));
+  add_choice(command, "--decimal", {"point", "comma"}, "The decimal mark of a CSV file, where it is ambiguous",
+             [&](Text text) { options.decimal = text == "comma" ? ',' : '.'; });
+}
+
 void add_input(CLI::App& command, InputOptions& options) {
   add_repeated(command, "--evidence", "SYMBOL=FILE", "Log likelihood ratios, as .npy or .npz",
                [&](Text text) { options.evidence.push_back(parse_evidence(text)); });
-  add(command, "--column", "NAME|N", "The column of a CSV file that is the signal", into(options.signal.column));
-  add_choice(command, "--decimal", {"point", "comma"}, "The decimal mark of a CSV file, where it is ambiguous",
-             [&](Text text) { options.signal.decimal = text == "comma" ? ',' : '.'; });
+  add_signal(command, options.signal);
+}
+
+void add_masks(CLI::App& command, Text help, std::map<std::string, std::filesystem::path>& masks) {
+  add_repeated(command, "--mask", "SYMBOL=DIR", help, [&](Text text) {
+    if (!masks.insert(parse_mask(text)).second) throw UsageError("--mask names a symbol twice: " + text);
+  });
+}
+
+[[maybe_unused]] void add_dataset(CLI::App& command, DatasetOptions& options) {
+  sg::DatasetFiles& files = options.files;
+  add_repeated(command, "--images", "DIR", "A folder of images, or one image", [&](Text text) {
+    if (text.empty()) throw UsageError("--images is empty");
+    files.images.emplace_back(text);
+  })->required();
+  add_masks(command, "A mask for each image's stem; non-zero is on", files.masks);
+  add_repeated(command, "--labels", "FILE", "Objects and their parts: CSV, objects.json or COCO keypoints",
+               [&](Text text) { files.labels.emplace_back(text); });
+  add_repeated(command, "--rename", "NAME=SYMBOL", "Map a name in the labels, or drop it with NAME=", [&](Text text) {
+    const auto [name, symbol] = parse_rename(text);
+    files.renames[name] = symbol;
+  });
+  add_signal(command, options.signal);
 }
 
 void describe(CLI::App& command, CheckOptions& options) {

@@ -91,6 +91,18 @@ InputOptions::EvidenceFile parse_evidence(std::string_view text) {
   return {symbol, path};
 }
 
+std::pair<std::string, std::filesystem::path> parse_mask(std::string_view text) {
+  const auto [symbol, path] = split_assignment(text);
+  if (symbol.empty()) refuse("--mask", text, "SYMBOL=DIR");
+  return {symbol, path};
+}
+
+std::pair<std::string, std::string> parse_rename(std::string_view text) {
+  const std::size_t equals = text.rfind('=');
+  if (equals == std::string_view::npos || equals == 0) refuse("--rename", text, "NAME=SYMBOL, or NAME= to drop a name");
+  return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
+}
+
 double parse_fraction(std::string_view option, std::string_view text) {
   const std::optional<double> value = whole_text_as<double>(text);
   if (!value || *value < 0 || *value > 1) refuse(option, text, "a number from 0 to 1");

@@ -13,6 +13,8 @@ double parse_memory(std::string_view text);
 std::uint64_t parse_seed(std::string_view text);
 std::pair<std::string, double> parse_setting(std::string_view text);
 InputOptions::EvidenceFile parse_evidence(std::string_view text);
+std::pair<std::string, std::filesystem::path> parse_mask(std::string_view text);
+std::pair<std::string, std::string> parse_rename(std::string_view text);
 
 double parse_fraction(std::string_view option, std::string_view text);
 int parse_count(std::string_view option, std::string_view text, int least);

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "runtime/io/csv_signal.h"
+#include "runtime/io/dataset_files.h"
 
 namespace sgc {
 
@@ -34,6 +35,12 @@ struct InputOptions {
   };
   std::vector<std::string> images;
   std::vector<EvidenceFile> evidence;
+  sg::SignalOptions signal;
+};
+
+/// Images with their ground truth.
+struct DatasetOptions {
+  sg::DatasetFiles files;
   sg::SignalOptions signal;
 };
 

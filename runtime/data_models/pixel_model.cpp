@@ -30,25 +30,35 @@ std::int64_t nearest_sample(const ImageLayout& layout, const Grid& grid, std::in
   return nearest_row(layout, grid, at) + nearest_on_axis(layout, grid, 0, at[0]);
 }
 
-PixelModel::PixelModel(Arguments& arguments) {
-  if (arguments.has("channel")) channel_ = static_cast<int>(arguments.number("channel", Arguments::Range::Index));
+std::optional<int> channel_argument(Arguments& arguments) {
+  if (!arguments.has("channel")) return std::nullopt;
+  return static_cast<int>(arguments.number("channel", Arguments::Range::Index));
 }
 
-void PixelModel::score(FeatureCache& features, const Grid& grid, std::span<float> log_ratios) const {
-  const ImageLayout& layout = features.image().layout;
+std::span<const float> samples_of(FeatureCache& features, std::optional<int> channel) {
+  return channel ? features.channel(*channel) : features.intensity();
+}
+
+void gather_nearest(const ImageLayout& layout, std::span<const float> samples, const Grid& grid,
+                    std::span<float> values) {
   require_same_axes(layout, grid);
-  const std::span<const float> samples = channel_ ? features.channel(*channel_) : features.intensity();
   const int width = grid.size[0];
   std::vector<int> columns(grid.step == layout.spacing[0] && width == layout.size[0] ? 0 : width);
   for (int x = 0; x < std::ssize(columns); x++) columns[x] = static_cast<int>(nearest_on_axis(layout, grid, 0, x));
 
   for (std::int64_t start = 0; start < grid.count(); start += width) {
     const float* from = &samples[nearest_row(layout, grid, grid.position(start))];
-    const std::span<float> row = log_ratios.subspan(start, width);
+    const std::span<float> row = values.subspan(start, width);
     if (columns.empty()) std::copy_n(from, width, row.begin());
     for (std::size_t x = 0; x < columns.size(); x++) row[x] = from[columns[x]];
-    to_log_ratios(row);
   }
+}
+
+PixelModel::PixelModel(Arguments& arguments) : channel_(channel_argument(arguments)) {}
+
+void PixelModel::score(FeatureCache& features, const Grid& grid, std::span<float> log_ratios) const {
+  gather_nearest(features.image().layout, samples_of(features, channel_), grid, log_ratios);
+  to_log_ratios(log_ratios);
 }
 
 void PixelModel::paint_background(Image& image, Random& random) const { draw(false, image.channel(channel()), random); }

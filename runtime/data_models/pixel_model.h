@@ -29,6 +29,14 @@ class PixelModel : public DataModel, private Painter {
   std::optional<int> channel_;
 };
 
+/// The optional argument `channel`, and the samples that it chooses.
+std::optional<int> channel_argument(Arguments& arguments);
+std::span<const float> samples_of(FeatureCache& features, std::optional<int> channel);
+
+/// Gives each point of a grid the value at its nearest sample. Throws Error if the grid lacks one of the image's axes.
+void gather_nearest(const ImageLayout& layout, std::span<const float> samples, const Grid& grid,
+                    std::span<float> values);
+
 /// Rounds a log ratio without letting it overflow to infinity, which would force the brick.
 inline float finite_ratio(double log_ratio) {
   constexpr double largest = std::numeric_limits<float>::max();

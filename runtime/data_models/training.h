@@ -29,6 +29,16 @@ struct Training {
   std::vector<Subject> subjects;
 };
 
+/// One pass over the examples, shared among the ranks, with progress under the given name. Every rank takes what
+/// `work` returns for each example, in order. An Error gains the name of its example.
+void for_each_example(const Training& training, std::string_view name,
+                      const std::function<std::vector<double>(const Example&, std::size_t entry)>& work,
+                      const std::function<void(std::span<const double>)>& take);
+
+/// A trainer that takes its symbols one by one, each with the arguments of its first plane.
+std::function<std::map<int, Weights>(Training&)> train_each(
+    std::function<std::optional<Weights>(const Training&, int symbol, Arguments&)> train);
+
 /// Trains the data model of every symbol that has a trainer and the ground truth that it needs. Every rank must call
 /// it, and each gets all the weights, by symbol name. Throws GrammarError for a wrong argument, or Error.
 WeightsFile train_data_models(const Model& model, const DataModelRegistry& registry, const Dataset& dataset,

@@ -1,5 +1,7 @@
 #include "runtime/io/cell_numbers.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -36,7 +38,7 @@ bool is_missing(std::string_view cell) {
   return cell.size() <= 4 && std::ranges::count(words, lower_case(cell)) > 0;
 }
 
-std::optional<float> parse_number(std::string_view cell, char decimal) {
+std::optional<double> parse_number(std::string_view cell, char decimal) {
   std::string text = plain_spelling(cell);
   const char* marks = decimal == '.' ? ", '" : ". '";
   const std::size_t first_digit = text.starts_with('-') ? 1 : 0;
@@ -51,7 +53,7 @@ std::optional<float> parse_number(std::string_view cell, char decimal) {
   double value = 0;
   const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || stop != text.data() + text.size()) return std::nullopt;
-  return static_cast<float>(value);
+  return value;
 }
 
 bool is_number(std::string_view cell) {
@@ -65,6 +67,28 @@ bool is_spoilt_number(std::string_view cell) {
           cell.find_first_of("0123456789") != std::string_view::npos) ||
          is_number(cell.substr(0, cell.find(' '))) ||
          (is_number(last_word) && last_word.find_first_of(".,") != std::string_view::npos);
+}
+
+std::string_view cell_of(const Table::Row& row, std::size_t column) {
+  return column < row.cells.size() ? std::string_view(row.cells[column]) : "";
+}
+
+char find_decimal(std::span<const Table::Row> rows, std::span<const std::size_t> columns, char separator) {
+  std::string ambiguous;
+  for (const Table::Row& row : rows) {
+    for (const std::size_t column : columns) {
+      const std::string_view cell = cell_of(row, column);
+      if (cell.find_first_of(".,") == std::string_view::npos) continue;
+      const bool point = parse_number(cell, '.').has_value();
+      const bool comma = parse_number(cell, ',').has_value();
+      if (point != comma) return point ? '.' : ',';
+      // Semicolons come from the countries that write a thousand as 1.000.
+      if (point && ambiguous.empty() && (separator == ';' || cell.find(',') != std::string_view::npos))
+        ambiguous = fmt::format("line {}: '{}'", row.line, cell);
+    }
+  }
+  if (ambiguous.empty()) return '.';
+  throw Error(ambiguous + " could have decimals or thousands; use --decimal point or --decimal comma");
 }
 
 }  // namespace sg

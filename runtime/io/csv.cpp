@@ -14,21 +14,6 @@ namespace {
 
 constexpr std::int64_t max_csv_bytes = 256 << 20;
 
-std::string decode(std::string bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
-  if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
-  std::string text(bytes.size() * 2, '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  std::size_t from_left = bytes.size();
-  std::size_t to_left = text.size();
-  iconv(converter.get(), &from, &from_left, &to, &to_left);
-  if (from_left != 0) throw Error("it is not valid UTF-16");
-  text.resize(text.size() - to_left);
-  return text;
-}
-
 Table split(std::string_view text, char separator) {
   struct Progress {
     Table table;
@@ -86,11 +71,26 @@ char find_separator(std::string_view text, char otherwise) {
 
 }  // namespace
 
+std::string decode_text(std::string bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
+  if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
+  std::string text(bytes.size() * 2, '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t from_left = bytes.size();
+  std::size_t to_left = text.size();
+  iconv(converter.get(), &from, &from_left, &to, &to_left);
+  if (from_left != 0) throw Error("it is not valid UTF-16");
+  text.resize(text.size() - to_left);
+  return text;
+}
+
 Table read_csv(const std::filesystem::path& path, bool decimal_comma) {
   return reading(path, [&] {
     if (File::open(path).size() > max_csv_bytes)
       throw Error(fmt::format("it is larger than the limit of {} MB for a table; use .npy", max_csv_bytes >> 20));
-    const std::string text = decode(read_bytes(path, max_csv_bytes));
+    const std::string text = decode_text(read_bytes(path, max_csv_bytes));
     if (text.find('\0') != std::string::npos) throw Error("it is not a text file; save it as CSV in UTF-8");
     return split(text, find_separator(text, decimal_comma ? ';' : ','));
   });

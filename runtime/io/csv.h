@@ -17,6 +17,9 @@ struct Table {
   char separator = ',';
 };
 
+/// UTF-8 without a byte order mark, from UTF-8 or marked UTF-16.
+std::string decode_text(std::string bytes);
+
 /// Reads UTF-8 or UTF-16, separated by tabs, semicolons, bars or, unless they mark decimals, commas.
 Table read_csv(const std::filesystem::path& path, bool decimal_comma = false);
 

@@ -17,10 +17,6 @@ namespace {
 
 using Rows = std::span<const Table::Row>;
 
-std::string_view cell_of(const Table::Row& row, std::size_t column) {
-  return column < row.cells.size() ? std::string_view(row.cells[column]) : "";
-}
-
 /// The columns that hold more numbers than words, and more than a stray few.
 std::vector<std::size_t> number_columns(Rows rows) {
   std::vector<std::size_t> numbers;
@@ -109,23 +105,6 @@ Column choose_column(Rows rows, const std::string& name, char separator) {
                           perhaps_decimals ? ", or use --decimal comma if the commas mark decimals" : ""));
 }
 
-char find_decimal(Rows rows, std::size_t column, char separator) {
-  const Table::Row* ambiguous = nullptr;
-  for (const Table::Row& row : rows) {
-    const std::string_view cell = cell_of(row, column);
-    if (cell.find_first_of(".,") == std::string_view::npos) continue;
-    const bool point = parse_number(cell, '.').has_value();
-    const bool comma = parse_number(cell, ',').has_value();
-    if (point != comma) return point ? '.' : ',';
-    // Semicolons come from the countries that write a thousand as 1.000.
-    if (point && ambiguous == nullptr && (separator == ';' || cell.find(',') != std::string_view::npos))
-      ambiguous = &row;
-  }
-  if (ambiguous == nullptr) return '.';
-  throw Error(fmt::format("line {}: '{}' could have decimals or thousands; use --decimal point or --decimal comma",
-                          ambiguous->line, cell_of(*ambiguous, column)));
-}
-
 }  // namespace
 
 std::vector<float> read_signal(const std::filesystem::path& path, const SignalOptions& options) {
@@ -136,18 +115,18 @@ std::vector<float> read_signal(const std::filesystem::path& path, const SignalOp
     Rows rows = chosen.rows.subspan(first_sample(chosen.rows, column, chosen.by_heading));
     while (rows.back().cells.size() <= column && !has_number(rows.back()))
       rows = rows.first(rows.size() - 1);  // Footnotes.
-    const char decimal = options.decimal != 0 ? options.decimal : find_decimal(rows, column, table.separator);
+    const char decimal = options.decimal != 0 ? options.decimal : find_decimal(rows, {&column, 1}, table.separator);
     std::vector<float> samples;
     for (const Table::Row& row : rows) {
       const std::string_view cell = cell_of(row, column);
-      const std::optional<float> value = is_missing(cell) ? NAN : parse_number(cell, decimal);
+      const std::optional<double> value = is_missing(cell) ? NAN : parse_number(cell, decimal);
       if (!value) {
         const bool perhaps_heading =
             !chosen.by_heading && !has_number(row) && (row.cells.size() > 1 || samples.empty());
         throw Error(fmt::format("line {}: '{:.40}' is not a number{}", row.line, cell,
                                 perhaps_heading ? "; if it is the heading, give it to --column" : ""));
       }
-      samples.push_back(*value);
+      samples.push_back(static_cast<float>(*value));
     }
     return samples;
   });

@@ -1,25 +1,11 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
-#include <string>
-#include <vector>
-
 #include "runtime/data_models/dataset.h"
+#include "runtime/io/dataset_files.h"
 #include "runtime/io/image_file.h"
 #include "runtime/support/parallel.h"
 
 namespace sg {
-
-/// Where a dataset lies: what --images, --mask, --labels and --rename say.
-struct DatasetFiles {
-  std::vector<std::filesystem::path> images;  ///< Files or folders.
-  /// By symbol name, a folder with a mask for each image's stem; or a file, for a single image.
-  std::map<std::string, std::filesystem::path> masks;
-  /// CSV, COCO keypoints, the objects.json of a single image, or a folder with STEM/objects.json for each image.
-  std::vector<std::filesystem::path> labels;
-  std::map<std::string, std::string> renames;  ///< From a name in the labels to a symbol, or to "" to drop it.
-};
 
 struct OpenedDataset {
   Dataset dataset;

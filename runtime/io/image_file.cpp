@@ -1,6 +1,5 @@
 #include "runtime/io/image_file.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 
 #include "runtime/io/array.h"
 #include "runtime/io/file.h"
+#include "runtime/io/module.h"
 #include "runtime/io/png.h"
 
 namespace sg {
@@ -78,10 +78,7 @@ void require_whole_jpeg(const fs::path& path) {
 }
 
 void read_with_opencv(const fs::path& path, bool upright, const ImageAllocator& allocate) {
-  const fs::path module = fs::read_symlink("/proc/self/exe").parent_path() / SG_OPENCV_MODULE;
-  void* library = dlopen(module.c_str(), RTLD_LAZY);  // Never closed, so later images find it loaded.
-  void* entry = library != nullptr ? dlsym(library, "sg_decode_image") : nullptr;
-  if (entry == nullptr) throw Error(fmt::format("its format needs OpenCV, which did not load: {}", dlerror()));
+  void* entry = module_entry(SG_OPENCV_MODULE, "sg_decode_image", "its format needs OpenCV");
   reinterpret_cast<decltype(&sg_decode_image)>(entry)(path.c_str(), upright, allocate);
 }
 

@@ -6,12 +6,15 @@
 #include <numeric>
 
 #include "runtime/data_models/pixel_model.h"
+#include "runtime/data_models/training.h"
 
 namespace sg {
 namespace {
 
 using Table = std::vector<double>;
 using Range = Arguments::Range;
+
+constexpr double default_bins = 32;
 
 double total(const Table& table) { return std::accumulate(table.begin(), table.end(), 0.0); }
 
@@ -79,11 +82,32 @@ class Histogram final : public PixelModel {
   std::vector<float> log_ratios_;
 };
 
+/// Its tables are the same for every plane, so it describes the samples under a mask.
+std::optional<Weights> train_histogram(const Training& training, int symbol, Arguments& arguments) {
+  if (arguments.has("on") || !std::ranges::binary_search(training.dataset.masked, symbol)) return std::nullopt;
+  Bins bins{.count = static_cast<int>(arguments.number("bins", Range::Count, default_bins))};
+  if (const Table range = arguments.tuple("range", Range::Finite); !range.empty())
+    bins = {bins.count, range[0], range[1]};
+  const std::optional<int> channel = channel_argument(arguments);
+  HistogramFit fit(bins);
+  for_each_example(
+      training, "histogram",
+      [&](const Example& example, std::size_t) {
+        FeatureCache features(example.image.view());
+        HistogramFit one(bins);
+        one.add(samples_of(features, channel), example.masks.at(symbol));
+        return one.counts();
+      },
+      [&](std::span<const double> counts) { fit.add_counts(counts); });
+  return fit.weights();
+}
+
 }  // namespace
 
 DataModelKind histogram_kind() {
   return {{"bins", "range", "on", "off", "channel"},
-          [](Arguments& arguments) { return std::make_unique<Histogram>(arguments); }};
+          [](Arguments& arguments) { return std::make_unique<Histogram>(arguments); },
+          train_each(train_histogram)};
 }
 
 int Bins::of(float sample) const {
@@ -100,6 +124,19 @@ void HistogramFit::add(std::span<const float> samples, std::span<const float> on
     const double share = std::clamp(on[i], 0.0F, 1.0F);
     on_[bin] += share;
     off_[bin] += 1 - share;
+  }
+}
+
+std::vector<double> HistogramFit::counts() const {
+  Table counts = on_;
+  counts.insert(counts.end(), off_.begin(), off_.end());
+  return counts;
+}
+
+void HistogramFit::add_counts(std::span<const double> counts) {
+  for (int bin = 0; bin < bins_.count; bin++) {
+    on_[bin] += counts[bin];
+    off_[bin] += counts[bins_.count + bin];
   }
 }
 

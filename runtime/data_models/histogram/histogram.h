@@ -25,6 +25,10 @@ class HistogramFit {
   /// `on` is each sample's probability of being on: a mask of 0 and 1, or marginals. NaN in either skips the sample.
   void add(std::span<const float> samples, std::span<const float> on);
 
+  /// What has been added, in the form that another fit with the same bins can take.
+  [[nodiscard]] std::vector<double> counts() const;
+  void add_counts(std::span<const double> counts);
+
   /// One imagined sample in each bin keeps an unseen value from forcing a brick.
   [[nodiscard]] Weights weights() const;
 
