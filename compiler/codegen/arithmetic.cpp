@@ -12,7 +12,7 @@ using sg::Word;
 
 class FloatArithmetic final : public Arithmetic {
  public:
-  FloatArithmetic(llvm::IRBuilder<>& builder, unsigned width) : Arithmetic(builder, builder.getFloatTy(), width) {}
+  using Arithmetic::Arithmetic;
 
   Value constant(double value) override { return llvm::ConstantFP::get(type(), value); }
   Value add(Value a, Value b) override { return builder().CreateFAdd(a, b); }
@@ -23,7 +23,12 @@ class FloatArithmetic final : public Arithmetic {
     return builder().CreateIntrinsic(llvm::Intrinsic::fmuladd, {type()}, {a, b, c});
   }
   Value less(Value a, Value b) override { return builder().CreateFCmpOLT(a, b); }
-  Value to_real(Value a) override { return a; }
+  Value to_real(Value a) override {
+    if (type()->getScalarType()->isFloatTy()) return a;
+    const Value clamped = min(max(a, constant(std::numeric_limits<float>::min())), constant(1e38));
+    return builder().CreateFPTrunc(builder().CreateSelect(less(constant(0), a), clamped, a),
+                                   lanes_of(builder().getFloatTy()));
+  }
   Split split(Value a) override {
     return {builder().CreateFPExt(a, lanes_of(builder().getDoubleTy())),
             llvm::Constant::getNullValue(lanes_of(builder().getInt64Ty()))};
@@ -125,8 +130,9 @@ Arithmetic::Value Arithmetic::blend(Value old, Value fresh, Value shift) {
 }
 
 std::unique_ptr<Arithmetic> make_arithmetic(llvm::IRBuilder<>& builder, sg::Numbers numbers, unsigned width) {
-  if (numbers == sg::Numbers::Float) return std::make_unique<FloatArithmetic>(builder, width);
-  return std::make_unique<WideArithmetic>(builder, width);
+  if (numbers == sg::Numbers::Wide) return std::make_unique<WideArithmetic>(builder, width);
+  return std::make_unique<FloatArithmetic>(
+      builder, numbers == sg::Numbers::Float ? builder.getFloatTy() : builder.getDoubleTy(), width);
 }
 
 }  // namespace sgc::codegen

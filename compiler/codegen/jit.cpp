@@ -79,8 +79,8 @@ class Jit final : public sg::KernelSource {
 
   codegen::Target target_ = codegen::host_target();
   codegen::KernelCache cache_;
-  std::array<std::array<Shelf<std::shared_ptr<const Sweep>>, sg::sweep_passes>, 2> sweeps_;
-  std::array<Shelf<codegen::LoadedObject>, 2> links_;
+  std::array<std::array<Shelf<std::shared_ptr<const Sweep>>, sg::sweep_passes>, sg::all_numbers.size()> sweeps_;
+  std::array<Shelf<codegen::LoadedObject>, sg::all_numbers.size()> links_;
 };
 
 }  // namespace

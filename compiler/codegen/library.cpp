@@ -25,7 +25,7 @@ class LibraryBuilder {
   /// any grammar.
   void add_kernels(const sg::Model& model) {
     const sg::Schedule schedule = sg::make_schedule(model);
-    for (const Numbers numbers : {Numbers::Float, Numbers::Wide}) {
+    for (const Numbers numbers : sg::all_numbers) {
       const std::vector<sg::Record> programs = cell_programs(model, schedule, numbers);
       for (int pass = 0; pass < sg::sweep_passes; pass++) {
         std::vector<sg::RecordShape> shapes = lower::specialise(programs, static_cast<sg::SweepPass>(pass), numbers);
@@ -69,8 +69,8 @@ class LibraryBuilder {
   void add(const ir::Kernel& kernel, sg::abi::KernelEntry entry, bool likely) {
     for (const Platform::Variant& variant :
          std::span(platform_.variants).last(likely ? platform_.variants.size() : 1)) {
-      const std::string name = kernel.name + (entry.numbers == Numbers::Wide ? ".wide." : ".") + variant.name + "." +
-                               std::to_string(code_.size());
+      const std::string name =
+          kernel.name + "." + name_of(entry.numbers) + "." + variant.name + "." + std::to_string(code_.size());
       llvm::Function* function = emit_kernel(kernel, name, module_);
       function->setLinkage(llvm::Function::InternalLinkage);
       function->addFnAttr("target-features", variant.features);

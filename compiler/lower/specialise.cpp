@@ -28,7 +28,10 @@ constexpr auto levels = std::to_array<Level>({{Level::Planes::Unrolled, any_leng
                                               {Level::Planes::Together, 4}});
 
 /// In records, each about ten instructions. Past this, compiling is slow and the code leaves the instruction cache.
-sg::Word budget(sg::SweepPass pass) { return reads_out(pass) ? 150 : 700; }
+/// Kernels that run once, or seldom, get less.
+sg::Word budget(sg::SweepPass pass, sg::Numbers numbers) {
+  return reads_out(pass) || numbers != sg::Numbers::Float ? 150 : 700;
+}
 
 RecordShape open_shape(const sg::Schema& schema) {
   RecordShape shape;
@@ -111,7 +114,7 @@ RecordShape generic_shape() { return open_shape(sg::cell::Program::schema); }
 
 std::vector<RecordShape> specialise(std::span<const Record> programs, sg::SweepPass pass, sg::Numbers numbers) {
   // Wide arithmetic costs so much more than a loop around it that unrolling would only slow the compiler.
-  for (const Level level : numbers == sg::Numbers::Float ? std::span<const Level>(levels) : std::span<const Level>()) {
+  for (const Level level : numbers != sg::Numbers::Wide ? std::span<const Level>(levels) : std::span<const Level>()) {
     std::vector<RecordShape> shapes;
     std::vector<RecordShape> distinct;
     sg::Word total = 0;
@@ -119,9 +122,9 @@ std::vector<RecordShape> specialise(std::span<const Record> programs, sg::SweepP
       shapes.push_back(program_shape(program, level));
       if (std::ranges::find(distinct, shapes.back()) == distinct.end())
         total += cost(distinct.emplace_back(shapes.back()));
-      if (total > budget(pass)) break;
+      if (total > budget(pass, numbers)) break;
     }
-    if (total <= budget(pass)) return shapes;
+    if (total <= budget(pass, numbers)) return shapes;
   }
   return {programs.size(), generic_shape()};
 }

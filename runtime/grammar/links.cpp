@@ -3,10 +3,8 @@
 #include <algorithm>
 
 namespace sg {
-namespace {
-
-/// The nodes in the order in which a depth-first search leaves them. Chains can be long, so it keeps its own stack.
-std::vector<int> finishing_order(const Links& links) {
+// The reverse of the order in which a depth-first search leaves them. Chains can be long, so it keeps its own stack.
+std::vector<int> parents_first(const Links& links) {
   std::vector<int> order;
   std::vector<bool> seen(links.size());
   std::vector<std::pair<int, std::size_t>> path;
@@ -24,25 +22,23 @@ std::vector<int> finishing_order(const Links& links) {
       }
     }
   }
+  std::ranges::reverse(order);
   return order;
 }
-
-}  // namespace
 
 std::vector<int> cycle_groups(const Links& links) {
   Links backwards(links.size());
   for (int node = 0; node < static_cast<int>(links.size()); node++)
     for (const int next : links[node]) backwards[next].push_back(node);
   std::vector<int> groups(links.size(), -1);
-  std::vector<int> order = finishing_order(links);
-  std::ranges::reverse(order);
-  for (const int start : order) {
+  for (int count = 0; const int start : parents_first(links)) {
     if (groups[start] >= 0) continue;
+    const int group = count++;
     for (std::vector<int> open{start}; !open.empty();) {
       const int node = open.back();
       open.pop_back();
       if (groups[node] >= 0) continue;
-      groups[node] = start;
+      groups[node] = group;
       open.insert(open.end(), backwards[node].begin(), backwards[node].end());
     }
   }

@@ -27,7 +27,11 @@ inline int symbol_of(const Model& model, const Slot& slot) {
 
 using Links = std::vector<std::vector<int>>;  ///< For each node, the nodes that it leads to.
 
+/// The nodes, each before those that it leads to, as far as cycles allow.
+std::vector<int> parents_first(const Links& links);
+
 /// For each node, a number that it shares with just the nodes that it both reaches and is reached from.
+/// The numbers count up from 0, parents first.
 std::vector<int> cycle_groups(const Links& links);
 
 /// cycle_groups of the symbols, linked from parent to child.

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/support/error.h"
 
@@ -41,10 +42,24 @@ std::byte* Arena::allocate(Word bytes) {
     const Word huge_start = round_up(address_of(mapped) + small_pages, huge_page) - address_of(mapped);
     madvise(mapping.data() + huge_start, length - huge_start, MADV_HUGEPAGE);
     free_ = mapping.subspan(huge_start - small_pages);
+    used_.push_back(free_.first(0));
   }
   std::byte* first = free_.data();
   free_ = free_.subspan(size);
+  used_.back() = {used_.back().data(), free_.data()};
   return first;
+}
+
+void Arena::populate(Workers& workers) {
+  constexpr Word page = 4096;
+  std::vector<std::span<std::byte>> pieces;
+  for (const auto used : used_)
+    for (Word at = 0, end = small_pages; at < std::ssize(used); at = std::exchange(end, end + huge_page))
+      pieces.push_back(used.subspan(at, std::min(end, std::ssize(used)) - at));
+  workers.run(pieces.size(), [&](std::size_t piece) {
+    for (Word at = 0; at < std::ssize(pieces[piece]); at += page)
+      std::atomic_ref(reinterpret_cast<unsigned char&>(pieces[piece][at])).fetch_or(0, std::memory_order_relaxed);
+  });
 }
 
 std::string describe_bytes(double bytes) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/inference/number.h"
+#include "runtime/inference/workers.h"
 
 namespace sg::bp {
 
@@ -29,11 +30,15 @@ class Arena {
   /// Aligned to a cache line. Safe to call from several threads.
   std::byte* allocate(Word bytes);
 
+  /// Faults in what has been allocated so far, on all the threads.
+  void populate(Workers& workers);
+
  private:
   MemoryBudget& budget_;
   std::string purpose_;
   std::mutex mutex_;
   std::vector<std::span<std::byte>> mappings_;
+  std::vector<std::span<std::byte>> used_;  ///< Of each mapping.
   std::span<std::byte> free_;
   Word allocated_ = 0;
 };

@@ -191,7 +191,9 @@ class ProgramBuilder {
 double certainty_cap(const Plane& plane, Numbers numbers) {
   if (numbers == Numbers::Wide) return 1e6;
   // Far enough above 1/root to outweigh the prior, and low enough for a few such odds to be multiplied.
-  return std::log(plane.root > 0 && plane.root < 1 ? std::min(1e10 / plane.root, 1e20) : 1e14);
+  const double extra = numbers == Numbers::Double ? 1e20 : 1;
+  return std::log(plane.root > 0 && plane.root < 1 ? std::min(1e10 * extra / plane.root, 1e20 * extra * extra)
+                                                   : 1e14 * extra * extra);
 }
 
 std::vector<int> symbols_of(const Model& model, const Schedule::Group& group) {

@@ -13,6 +13,8 @@ struct Level {
 constexpr auto levels = std::to_array<Level>({{{0, false}, 12}, {{1, false}, 24}, {{1, true}, 48}, {{2, true}, 0}});
 constexpr double progress = 0.9;
 constexpr double large_residual = 0.1;
+// Where more of the bricks are on, more would be left unsettled by the same share of the expected count.
+constexpr double largest_density = 0.015;
 constexpr double least_mass = 1e-6;
 constexpr double rounding_noise = 1e-6;
 
@@ -20,7 +22,8 @@ constexpr double rounding_noise = 1e-6;
 
 double Convergence::record(std::span<const Movement> symbols) {
   double residual = 0;
-  for (const auto& [change, mass] : symbols) residual = std::max(residual, change / std::max(mass, least_mass));
+  for (const auto& [change, mass, bricks] : symbols)
+    residual = std::max(residual, change / std::clamp(mass, least_mass, std::max(100.0, bricks * largest_density)));
   const bool noise = residual < rounding_noise;
   if (!noise) residual *= 1 << damping().halvings;
 

@@ -14,6 +14,8 @@ namespace {
 
 using namespace bp;
 
+constexpr Word spare_bytes = Word{256} << 20;
+
 class Stopwatch {
  public:
   [[nodiscard]] double ms() const { return std::chrono::duration<double, std::milli>(Clock::now() - start_).count(); }
@@ -26,7 +28,7 @@ class Stopwatch {
 /// Small problems get true edges everywhere, and large ones never so many that memory would follow the edges.
 double true_edge_odds(double tolerance, double edges) {
   if (edges <= 1e5) return 0;
-  return std::clamp(2 * tolerance, edges <= 4e6 ? 0 : 1e-4, 1e-2);
+  return std::clamp(tolerance, edges <= 4e6 ? 0 : 1e-4, 1e-2);
 }
 
 }  // namespace
@@ -64,15 +66,20 @@ struct Engine::State {
     return set;
   }
 
-  Solver& solver_for(Numbers numbers, double& compile_ms) {
-    auto& [solver, bound] = solvers[static_cast<int>(numbers)];
+  void allocate(Numbers numbers) {
+    auto& solver = solvers[static_cast<int>(numbers)].solver;
     if (!solver) {
       const Footprint footprint = footprint_of(*model, *schedule, extent, numbers);
       require_memory(*model, footprint, numbers, budget.limit);
-      // Both number types stay allocated only while that leaves plenty.
-      if (budget.used > budget.limit / 16) solvers[1 - static_cast<int>(numbers)] = {};
+      // Several number types stay allocated only while that leaves plenty.
+      if (budget.used > std::min(budget.limit / 16, spare_bytes)) solvers = {};
       solver = std::make_unique<Solver>(*model, *schedule, extent, numbers, budget, workers);
     }
+  }
+
+  Solver& solver_for(Numbers numbers, double& compile_ms) {
+    allocate(numbers);
+    auto& [solver, bound] = solvers[static_cast<int>(numbers)];
     if (!bound) {
       const Stopwatch stopwatch;
       solver->bind(*model, *schedule, fetch_kernels(numbers));
@@ -96,9 +103,9 @@ struct Engine::State {
   std::vector<Grid> grids;
   Evidence evidence;
   bool counting = false;
-  bool float_is_enough = true;
+  Numbers narrowest = Numbers::Float;  ///< That can hold the model.
   double wide_edge_count = 0;
-  std::array<Prepared, 2> solvers;
+  std::array<Prepared, all_numbers.size()> solvers;
   std::optional<Numbers> last;
 };
 
@@ -135,10 +142,11 @@ void Engine::set_model(std::shared_ptr<const Model> model) {
     if (grids[plane] != state.grids[plane]) state.evidence[plane] = {};
   state.last.reset();
   state.grids = std::move(grids);
-  state.float_is_enough = fits_float(*model);
+  state.narrowest = *std::ranges::find_if(all_numbers, [&](Numbers numbers) { return fits(*model, numbers); });
   state.wide_edge_count = wide_edges(*model, *schedule, state.extent);
   state.schedule = std::move(schedule);
   state.model = std::move(model);
+  state.allocate(state.narrowest);
 }
 
 void Engine::set_evidence(int plane, std::span<const float> log_ratios) {
@@ -156,15 +164,14 @@ Summary Engine::infer(const InferOptions& options) {
   const Stopwatch stopwatch;
   if (options.counts && !std::exchange(state.counting, true)) set_model(state.model);
   const double threshold = options.true_edge_odds.value_or(true_edge_odds(options.tolerance, state.wide_edge_count));
-  const bool was_wide = std::exchange(state.last, std::nullopt) == Numbers::Wide;
+  const std::optional<Numbers> last = std::exchange(state.last, std::nullopt);
+  const Numbers first = options.wide_numbers ? Numbers::Wide : (options.warm_start && last ? *last : state.narrowest);
   double compile_ms = 0;
   std::optional<Summary> summary;
-  if (state.float_is_enough && !options.wide_numbers && !(options.warm_start && was_wide))
-    summary = state.solver_for(Numbers::Float, compile_ms).run(state.evidence, options, threshold);
-  state.last = summary ? std::optional(Numbers::Float) : std::nullopt;
-  if (!summary) {
-    summary = state.solver_for(Numbers::Wide, compile_ms).run(state.evidence, options, threshold);
-    state.last = Numbers::Wide;
+  for (const Numbers numbers : all_numbers) {
+    if (numbers < first || summary) continue;
+    summary = state.solver_for(numbers, compile_ms).run(state.evidence, options, threshold);
+    if (summary) state.last = numbers;
   }
   summary->compile_ms = compile_ms;
   summary->inference_ms = stopwatch.ms() - compile_ms;

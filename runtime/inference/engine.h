@@ -26,7 +26,8 @@ struct EngineOptions {
 struct Summary {
   bool converged = false;
   int sweeps = 0;
-  /// The largest share of any symbol's expected count that moved in the last round of sweeps.
+  /// How much of a symbol's expected count moved in the last round of sweeps, as a share of that count or, if less,
+  /// of 1.5% of its bricks; the largest over the symbols.
   double residual = 0;
   double log_evidence = 0;
   bool wide_numbers = false;  ///< The messages left float32's range.
@@ -35,10 +36,10 @@ struct Summary {
 };
 
 struct InferOptions {
-  double tolerance = 5e-3;
+  double tolerance = 0.01;
   int max_sweeps = 1000;
   bool warm_start = false;    ///< Start from the last run's messages.
-  bool wide_numbers = false;  ///< Do not try float32 first.
+  bool wide_numbers = false;  ///< Use the type with the widest range at once.
   bool counts = false;        ///< Sum the expected counts too. From then on, changing a spread needs no new code.
   /// A parent in a wide slot gets true edges above these odds. 0 is full message passing; unset follows the tolerance.
   std::optional<double> true_edge_odds;
@@ -60,7 +61,7 @@ Footprint estimate_footprint(const Model& model, const Extent& extent);
 /// Belief propagation for one model and one image size. One thread at a time may use an engine.
 class Engine {
  public:
-  /// Throws Error, before allocating, if the footprint passes the memory limit.
+  /// Allocates the messages. Throws Error, before that, if the footprint passes the memory limit.
   Engine(std::shared_ptr<const Model> model, const Extent& extent, std::shared_ptr<KernelSource> kernels,
          EngineOptions options = {});
   Engine(Engine&&) noexcept;

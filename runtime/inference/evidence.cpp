@@ -59,8 +59,8 @@ LoadedEvidence load_evidence(const Workspace& workspace, int plane, std::span<co
 
   workspace.tiling(plane).for_each_run(block, [&](Word raster, Word cell, Word step, Word count) {
     const float* from = log_ratios.data() + raster;
-    if (workspace.numbers == Numbers::Wide) {
-      for (Word i = 0; i < count; i++) reinterpret_cast<Wide*>(likelihood)[cell + i * step].bits = careful(from[i]);
+    if (workspace.numbers != Numbers::Float) {
+      for (Word i = 0; i < count; i++) reinterpret_cast<Word*>(likelihood)[cell + i * step] = careful(from[i]);
       return;
     }
     for (Word i = 0; i < count; i += chunk)

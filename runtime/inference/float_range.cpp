@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/inference/slot_width.h"
+#include "runtime/grammar/links.h"
 
 namespace sg::bp {
 namespace {
 
-constexpr double smallest_probability = 1e-25;
-constexpr double smallest_safe_product = 1e-30;
-constexpr double largest_safe_gain = 1e25;
-
-bool too_small(double probability) { return probability > 0 && probability < smallest_probability; }
+// In logs: how far inside its range a number type must stay.
+double roomy(Numbers numbers) { return log_range(numbers) - 31; }
+double safe_range(Numbers numbers) { return log_range(numbers) - 20; }
 
 /// Bounds on a product of slots, in logs.
 struct Bounds {
@@ -22,12 +20,16 @@ struct Bounds {
 
 }  // namespace
 
-bool fits_float(const Model& model) {
+bool fits(const Model& model, Numbers numbers) {
+  if (numbers == Numbers::Wide) return true;
+  const auto too_small = [least = std::exp(-roomy(numbers))](double probability) {
+    return probability > 0 && probability < least;
+  };
   bool fits = true;
   for (const Plane& plane : model.planes) {
     fits &= !too_small(plane.root);
     for (const Expansion& rule : plane.expansions) fits &= !too_small(rule.probability);
-    for_each_slot(plane, [&](const Slot& slot) {
+    for_each_slot(plane, [&](const Slot& slot, double) {
       for (const Patch& patch : slot.patches) {
         double weight = slot.keep;
         for (const Stencil::Tap& tap : patch.stencil->taps)
@@ -42,7 +44,9 @@ bool fits_float(const Model& model) {
 // A lost message only matters against a huge one coming the other way, which the read-out sees. Two things can hide
 // that. A brick with parents but no root can lose its odds from above and from below at once. And a product of slots
 // can fall to zero halfway, before the slots that would have brought it back.
-bool underflow_is_harmless(const Model& model, const Schedule& schedule, std::span<const double> largest_evidence) {
+bool underflow_is_harmless(const Model& model, const Schedule& schedule, Numbers numbers, double strongest_message,
+                           std::span<const double> largest_evidence) {
+  if (strongest_message > safe_range(numbers)) return false;
   const auto largest_lambda = [&](int child) {
     const double from_root = -std::log(model.planes[child].root);
     return schedule.nodes[child].terminal() ? std::min(from_root, largest_evidence[child]) : from_root;
@@ -56,8 +60,8 @@ bool underflow_is_harmless(const Model& model, const Schedule& schedule, std::sp
     }
     return bounds;
   };
-  const auto safe = [](const Bounds& bounds) {
-    return bounds.lowest > std::log(smallest_safe_product) || bounds.highest < std::log(largest_safe_gain);
+  const auto safe = [&](const Bounds& bounds) {
+    return bounds.lowest > -safe_range(numbers) || bounds.highest < roomy(numbers);
   };
   for (std::size_t index = 0; index < model.planes.size(); index++) {
     const Plane& plane = model.planes[index];

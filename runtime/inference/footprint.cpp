@@ -5,8 +5,8 @@
 
 #include <fstream>
 
+#include "runtime/grammar/links.h"
 #include "runtime/inference/group.h"
-#include "runtime/inference/slot_width.h"
 
 namespace sg::bp {
 namespace {
@@ -38,10 +38,11 @@ Footprint footprint_of(const Model& model, const Schedule& schedule, const Exten
     for (const int index : group.planes) {
       const Plane& plane = model.planes[index];
       const Schedule::Node& node = schedule.nodes[index];
-      const bool observed = model.grammar->symbols[plane.symbol].observation.has_value();
+      // Evidence may come without a data model, most often for terminals.
+      const bool observed = node.terminal() || model.grammar->symbols[plane.symbol].observation.has_value();
       Footprint::Share& share = footprint.symbols[plane.symbol];
       share.bricks += bricks;
-      for_each_slot(plane, [&](const Slot& slot) { share.edges += bricks * edges_of(model, slot, extent); });
+      for_each_slot(plane, [&](const Slot& slot, double) { share.edges += bricks * edges_of(model, slot, extent); });
       if (bricks >= most_bricks)
         share.bytes += bricks * static_cast<double>(number_bytes(numbers) * (2 + node.edges_out.size()));
       share.bytes += static_cast<double>(PlaneArrays::bytes(node, tiling, numbers, observed)) +
@@ -70,7 +71,7 @@ void require_memory(const Model& model, const Footprint& footprint, Numbers numb
   const auto largest = std::ranges::max_element(footprint.symbols, {}, &Footprint::Share::bytes);
   throw Error(fmt::format(
       "this grammar needs about {} at this size{}, and the memory limit is {}; {} takes {} for its {:.3g} bricks",
-      describe_bytes(total), numbers == Numbers::Wide ? " (the evidence needs wide numbers)" : "",
+      describe_bytes(total), numbers != Numbers::Float ? " (the evidence needs wide numbers)" : "",
       describe_bytes(static_cast<double>(limit)), model.grammar->symbols[largest - footprint.symbols.begin()].name,
       describe_bytes(largest->bytes), largest->bricks));
 }

@@ -176,6 +176,8 @@ void Group::sweep(Word index, SweepPass pass, Damping damping) {
 }
 
 void Group::collect(std::span<Movement> symbols) {
+  for (const int plane : plan().planes)
+    symbols[workspace_.model->planes[plane].symbol].bricks += static_cast<double>(tiling().grid.count());
   for (const Block& block : blocks_)
     for (std::size_t symbol = 0; symbol < symbols_.size(); symbol++) {
       float* change = statistic(block, symbol, cell::Change);

@@ -14,6 +14,7 @@ namespace sg::bp {
 struct Movement {
   double change = 0;
   double mass = 0;
+  double bricks = 0;
 };
 
 /// What a read-out found, in natural logs.

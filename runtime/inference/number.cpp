@@ -31,7 +31,7 @@ T decode(Word word) {
   if constexpr (std::is_same_v<T, float>)
     return std::bit_cast<float>(static_cast<std::int32_t>(word));
   else
-    return Wide{word};
+    return std::bit_cast<T>(word);
 }
 
 }  // namespace
@@ -68,21 +68,23 @@ Wide operator*(Wide a, Wide b) {
 }
 
 Word encode(Numbers numbers, double value) {
-  return numbers == Numbers::Float ? std::bit_cast<std::int32_t>(static_cast<float>(value)) : Wide::from(value).bits;
+  if (numbers == Numbers::Float) return std::bit_cast<std::int32_t>(static_cast<float>(value));
+  return numbers == Numbers::Double ? std::bit_cast<Word>(value) : Wide::from(value).bits;
 }
 
 Word encode_log(Numbers numbers, double nats) {
-  return numbers == Numbers::Float ? encode(numbers, std::exp(nats)) : Wide::from_log(nats).bits;
+  return numbers == Numbers::Wide ? Wide::from_log(nats).bits : encode(numbers, std::exp(nats));
 }
 
 double value_of(Numbers numbers, Word encoded) {
-  return numbers == Numbers::Float ? decode<float>(encoded) : std::exp(Wide{encoded}.log());
+  if (numbers == Numbers::Float) return decode<float>(encoded);
+  return numbers == Numbers::Double ? decode<double>(encoded) : std::exp(Wide{encoded}.log());
 }
 
 double log_at(Numbers numbers, const std::byte* address) {
   Word word = 0;
   std::memcpy(&word, address, number_bytes(numbers));
-  return numbers == Numbers::Float ? std::log(static_cast<double>(decode<float>(word))) : Wide{word}.log();
+  return numbers == Numbers::Wide ? Wide{word}.log() : std::log(value_of(numbers, word));
 }
 
 void fill(Numbers numbers, std::byte* first, Word count, Word encoded) {

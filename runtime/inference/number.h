@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -12,7 +13,16 @@ using Word = std::int64_t;
 constexpr int lanes = 16;
 constexpr Word all_lanes = (1 << lanes) - 1;
 
-enum class Numbers { Float, Wide };
+/// In the order in which they are tried: each has far more range than the last, and is slower.
+enum class Numbers { Float, Double, Wide };
+inline constexpr std::array all_numbers{Numbers::Float, Numbers::Double, Numbers::Wide};
+
+constexpr const char* name_of(Numbers numbers) {
+  return std::array{"float32", "float64", "wide"}[static_cast<int>(numbers)];
+}
+
+/// The natural log of the largest float or double.
+constexpr double log_range(Numbers numbers) { return numbers == Numbers::Float ? 88.7 : 709.7; }
 
 /// A non-negative number laid out like a float with a 39-bit exponent. Its bits order as its values do; 0 is zero.
 struct Wide {
@@ -44,7 +54,8 @@ double log_at(Numbers numbers, const std::byte* address);
 /// Calls `function` with a zero of the C++ type that stands for these numbers.
 template <class Function>
 decltype(auto) with_type(Numbers numbers, Function&& function) {
-  return numbers == Numbers::Float ? function(float{}) : function(Wide{});
+  if (numbers == Numbers::Float) return function(float{});
+  return numbers == Numbers::Double ? function(double{}) : function(Wide{});
 }
 
 void fill(Numbers numbers, std::byte* first, Word count, Word encoded);

@@ -5,7 +5,7 @@
 #include <map>
 #include <tuple>
 
-#include "runtime/inference/graph_order.h"
+#include "runtime/grammar/links.h"
 #include "runtime/inference/slot_width.h"
 
 namespace sg {
@@ -86,9 +86,9 @@ class NodeBuilder {
   Schedule& schedule_;
 };
 
-void join(Adjacency& graph, int a, int b) {
-  graph[a].insert(b);
-  graph[b].insert(a);
+void join(Links& graph, int a, int b) {
+  graph[a].push_back(b);
+  graph[b].push_back(a);
 }
 
 /// Equal for planes that can share their code.
@@ -108,17 +108,17 @@ std::vector<int> outline(const Schedule& schedule, const Schedule::Node& node) {
 }
 
 void form_groups(const Model& model, Schedule& schedule) {
-  Adjacency joined(model.planes.size());
-  Adjacency local(model.symbols.size());
+  Links joined(model.planes.size());
+  Links local(model.symbols.size());
   for (const Schedule::Edge& edge : schedule.edges) {
     join(joined, edge.parent, edge.child);
-    if (edge.kind() == Kind::Local) local[model.planes[edge.parent].symbol].insert(model.planes[edge.child].symbol);
+    if (edge.kind() == Kind::Local) local[model.planes[edge.parent].symbol].push_back(model.planes[edge.child].symbol);
   }
   std::vector<int> rank(model.symbols.size());
   for (int next = 0; const int symbol : parents_first(local)) rank[symbol] = next++;
   const auto rank_of = [&](int plane) { return rank[model.planes[plane].symbol]; };
 
-  const std::vector<int> group_of = strong_components(joined);
+  const std::vector<int> group_of = cycle_groups(joined);
   std::vector<std::tuple<int, std::vector<int>, int>> order;
   for (int plane = 0; plane < std::ssize(model.planes); plane++)
     order.emplace_back(rank_of(plane), outline(schedule, schedule.nodes[plane]), plane);
@@ -159,9 +159,8 @@ void lay_out_cell(Schedule& schedule, Schedule::Group& group) {
 }
 
 template <class Visit>
-void for_each_child(const Schedule::Link& link, Visit&& visit) {
-  for (const Patch& patch : link.slot->patches)
-    for (const Patch::Target& target : patch.targets) visit(target.plane);
+void for_each_child(const Schedule::Link& link, const Visit& visit) {
+  for_each_target(*link.slot, [&](const Patch&, const Patch::Target& target) { visit(target.plane); });
 }
 
 void add_once(std::vector<int>& list, int item) {
@@ -170,13 +169,13 @@ void add_once(std::vector<int>& list, int item) {
 
 void form_layers(const Model& model, Schedule& schedule) {
   const auto symbol_of = [&](int plane) { return model.planes[plane].symbol; };
-  Adjacency joined(model.symbols.size());
+  Links joined(model.symbols.size());
   for (const Schedule::Edge& edge : schedule.edges) join(joined, symbol_of(edge.parent), symbol_of(edge.child));
-  const std::vector<int> component = strong_components(joined);
-  Adjacency below(component.empty() ? 0 : std::ranges::max(component) + 1);
+  const std::vector<int> component = cycle_groups(joined);
+  Links below(component.empty() ? 0 : std::ranges::max(component) + 1);
   for (const Schedule::Link& link : schedule.links)
     for_each_child(link,
-                   [&](int child) { below[component[symbol_of(link.parent)]].insert(component[symbol_of(child)]); });
+                   [&](int child) { below[component[symbol_of(link.parent)]].push_back(component[symbol_of(child)]); });
   std::vector<int> position(below.size());
   for (int next = 0; const int each : parents_first(below)) position[each] = next++;
   const auto layer_of = [&](int plane) { return position[component[symbol_of(plane)]]; };

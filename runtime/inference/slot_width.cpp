@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "runtime/inference/graph_order.h"
+#include "runtime/grammar/links.h"
 
 namespace sg::bp {
 namespace {
@@ -34,25 +34,17 @@ bool fits(const Model& model, const Plane& parent, const Slot& slot, Limits limi
   return true;
 }
 
-int child_symbol(const Model& model, const Plane& parent, const Slot& slot) {
-  const ChildOrigin origin = slot.origins.at(0);
-  return model.grammar->symbols[parent.symbol].rules[origin.rule].children[origin.child].symbol;
-}
-
 }  // namespace
 
 WideSlots::WideSlots(const Model& model) {
-  Adjacency children(model.symbols.size());
-  for (const Plane& plane : model.planes)
-    for_each_slot(plane, [&](const Slot& slot) { children[plane.symbol].insert(child_symbol(model, plane, slot)); });
-  const std::vector<int> cycle = strong_components(children);
+  const std::vector<int> cycle = recursion_groups(*model.grammar);
 
   std::vector<bool> has_wide(model.symbols.size());
   const auto mark = [&](bool beside_wide) {
     for (const Plane& plane : model.planes) {
       if (beside_wide && !has_wide[plane.symbol]) continue;
-      for_each_slot(plane, [&](const Slot& slot) {
-        const bool recursive = cycle[plane.symbol] == cycle[child_symbol(model, plane, slot)];
+      for_each_slot(plane, [&](const Slot& slot, double) {
+        const bool recursive = cycle[plane.symbol] == cycle[symbol_of(model, slot)];
         const Limits otherwise = beside_wide ? local_only : plain_limits;
         if (fits(model, plane, slot, recursive ? recursive_limits : otherwise)) return;
         children_.emplace(plane.symbol, slot.origins[0]);

@@ -7,14 +7,6 @@
 
 namespace sg::bp {
 
-/// Calls visit(slot) for the shared slots of a plane, then for those of each rule.
-template <class Visit>
-void for_each_slot(const Plane& plane, Visit&& visit) {
-  for (const Slot& slot : plane.shared) visit(slot);
-  for (const Expansion& expansion : plane.expansions)
-    for (const Slot& slot : expansion.slots) visit(slot);
-}
-
 /// Decides which children of a grammar are convolved rather than stored edge by edge.
 class WideSlots {
  public:

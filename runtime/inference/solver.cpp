@@ -14,8 +14,6 @@ namespace {
 constexpr double certain_in_float = 14;
 // Far above any evidence, and far below the wide type's cap.
 constexpr double certain_in_wide = 1e5;
-// A message up to this cannot make an underflowed one matter.
-constexpr double strongest_safe_message = 69;
 
 }  // namespace
 
@@ -40,6 +38,7 @@ Solver::Solver(const Model& model, const Schedule& schedule, const Extent& exten
       }
       for (const int plane : schedule.groups[group].planes) layer.has_outflow |= schedule.nodes[plane].has_outflow();
     }
+  workspace_.arena.populate(workers);
 }
 
 template <class Work>
@@ -179,13 +178,13 @@ Audit Solver::read_out(bool count) {
 
 bool Solver::trusted(const Audit& audit) const {
   if (workers_.overflowed() || audit.weakest_certainty < certain_in_float) return false;
-  return !workers_.underflowed() || (audit.strongest_message < strongest_safe_message &&
-                                     underflow_is_harmless(*workspace_.model, *workspace_.schedule, largest_evidence_));
+  return !workers_.underflowed() || underflow_is_harmless(*workspace_.model, *workspace_.schedule, workspace_.numbers,
+                                                          audit.strongest_message, largest_evidence_);
 }
 
 std::optional<Summary> Solver::run(const Evidence& evidence, const InferOptions& options, double true_edge_odds) {
-  const bool narrow = workspace_.numbers == Numbers::Float;
-  Summary summary{.residual = 1, .wide_numbers = !narrow};
+  const bool narrow = workspace_.numbers != Numbers::Wide;
+  Summary summary{.residual = 1, .wide_numbers = workspace_.numbers != Numbers::Float};
   const bool warm = std::exchange(warm_, false) && options.warm_start && options.max_sweeps > 1;
   if (!warm) workers_.clear_range();
   load(evidence);

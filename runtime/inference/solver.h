@@ -26,7 +26,7 @@ class Solver {
   /// Needed before the first run. The schedule must have the same edges as the last.
   void bind(const Model& model, const Schedule& schedule, KernelSet kernels);
 
-  /// Returns nothing if float32's range was not enough.
+  /// Returns nothing if the number type's range was not enough.
   std::optional<Summary> run(const Evidence& evidence, const InferOptions& options, double true_edge_odds);
 
   [[nodiscard]] const Counts& counts() const { return counts_; }

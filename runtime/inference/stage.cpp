@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "runtime/inference/graph_order.h"
+#include "runtime/grammar/links.h"
 #include "runtime/inference/plane_counts.h"
 
 namespace sg::bp {
@@ -55,14 +55,14 @@ void Stage::add_member(const Schedule::Link& link, int position, StencilCache& s
 }
 
 void Stage::form_families() {
-  Adjacency joined(workspace_.planes.size());
+  Links joined(workspace_.planes.size());
   for (const Member& member : members_)
     for (const Route& route : member.link.routes)
       for (const Patch::Target& target : route.patch().targets) {
-        joined[target.plane].insert(route.patch().targets[0].plane);
-        joined[route.patch().targets[0].plane].insert(target.plane);
+        joined[target.plane].push_back(route.patch().targets[0].plane);
+        joined[route.patch().targets[0].plane].push_back(target.plane);
       }
-  const std::vector<int> components = strong_components(joined);
+  const std::vector<int> components = cycle_groups(joined);
   std::map<int, int> families;
   for (int plane = 0; plane < std::ssize(joined); plane++) {
     if (joined[plane].empty()) continue;
