@@ -38,6 +38,9 @@ class Compilation {
         interface_(*loaded_.model, name_, built_in_names()),
         folder_(options.output) {
     console.show(loaded_.observer.warnings(), loaded_.grammar().files);
+    if (exists(fs::path("/usr/include") / (name_ + ".h")))
+      console.warn(
+          fmt::format("with -I, {0}.h would hide the system's <{0}.h>; use -iquote, or another --name", name_));
     gather_sources();
   }
 

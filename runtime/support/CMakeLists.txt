@@ -1,2 +1,11 @@
-find_package(TBB REQUIRED)
-sg_folder_library(sg_support PUBLIC fmt::fmt PRIVATE TBB::tbb)
+if(SG_STANDALONE)
+  # Headers serve any architecture, so this machine's will do.
+  find_path(SG_FMT_INCLUDE_DIR fmt/core.h HINTS /usr/include REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+  sg_folder_library(sg_support)
+  target_compile_definitions(sg_support PUBLIC FMT_HEADER_ONLY)
+  target_compile_options(sg_support PUBLIC -idirafter${SG_FMT_INCLUDE_DIR})
+  target_compile_definitions(sg_support PRIVATE SG_WITHOUT_TBB)
+else()
+  find_package(TBB REQUIRED)
+  sg_folder_library(sg_support PUBLIC fmt::fmt PRIVATE TBB::tbb)
+endif()

@@ -1,5 +1,15 @@
 #include "runtime/support/parallel.h"
 
+#ifdef SG_WITHOUT_TBB
+
+sg::ParallelFor sg::thread_pool(int /*threads*/) {
+  return [](std::size_t count, const std::function<void(std::size_t)>& task) {
+    for (std::size_t i = 0; i < count; i++) task(i);
+  };
+}
+
+#else
+
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -22,3 +32,5 @@ ParallelFor thread_pool(int threads) {
 }
 
 }  // namespace sg
+
+#endif
