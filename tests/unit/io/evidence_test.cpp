@@ -60,7 +60,7 @@ TEST_CASE("an archive's arrays go by name, or else in order") {
 TEST_CASE("files and data models add up, and NaN adds nothing") {
   const Scratch scratch;
   const auto model = model_of("symbol A: (x); observe A ~ logit(channel = 0);");
-  const Observer observer(model, built_in_data_models(), {});
+  const Observer observer(model, built_in_data_models(), WeightsSource{});
   const ImageLayout layout{.size = {4, 1, 1}};
   const Floats stored{1, NAN, 5, INFINITY};
   write_npy(scratch / "e.npy", {.shape = {4}, .pieces = {stored}});

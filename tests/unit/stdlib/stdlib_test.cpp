@@ -32,7 +32,7 @@ TEST_CASE("standard grammars draw only the advice that is expected, and their da
     std::set<std::string> notes;
     for (const Problem& problem : advise(*model)) notes.insert(problem.id);
     CHECK(notes == entry.notes);
-    const Observer observer(model, built_in_data_models(), {});
+    const Observer observer(model, built_in_data_models(), WeightsSource{});
     CHECK(observer.warnings().empty());
   }
 }
