@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/sgc/option_values.h"
+#include "compiler/sgc/usage/usage.h"
 #include "grammar-dsl/suggest.h"
 
 namespace sgc {
@@ -170,6 +171,28 @@ void add_command(CLI::App& app, Text name, Text help, Request& request) {
   command.callback([options, &request] { request = *options; });
 }
 
+usage::Command usage_of(const CLI::App& app) {
+  usage::Command command{app.get_name(), app.get_description()};
+  for (const CLI::Option* option : app.get_options()) {
+    usage::Option& described = command.options.emplace_back();
+    for (Text name : option->get_snames()) described.flags.push_back("-" + name);
+    for (Text name : option->get_lnames()) described.flags.push_back("--" + name);
+    if (option->get_items_expected_max() > 0)
+      described.form = described.flags.empty() ? option->get_name() : option->get_type_name();
+    described.help = option->get_description();
+    described.required = option->get_required();
+    described.repeats = option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
+  }
+  for (const CLI::App* inner : app.get_subcommands({})) command.commands.push_back(usage_of(*inner));
+  return command;
+}
+
+std::string generate(const CLI::App& app, Text kind) {
+  const usage::Command program = usage_of(app);
+  if (kind == "man") return usage::man_page(program, app.version());
+  return kind == "bash" ? usage::bash_completion(program) : usage::zsh_completion(program);
+}
+
 void require_command(const CLI::App& app, const std::vector<std::string>& arguments) {
   std::vector<std::string> names;
   for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
@@ -184,6 +207,11 @@ void require_command(const CLI::App& app, const std::vector<std::string>& argume
 Request parse_command_line(std::vector<std::string> arguments) {
   CLI::App app("A compiler and runtime for probabilistic scene grammars.", "sgc");
   app.set_version_flag("--version", "sgc " SG_VERSION);
+  std::string generated;
+  add_choice(app, "--generate", {"bash", "zsh", "man"}, "Print shell completion or the man page", [&](Text kind) {
+    generated = generate(app, kind);
+    throw CLI::Success();
+  });
   app.require_subcommand(1);
   app.get_formatter()->column_width(34);
   Request request;
@@ -201,6 +229,8 @@ Request parse_command_line(std::vector<std::string> arguments) {
     return Message{app.help()};
   } catch (const CLI::CallForVersion&) {
     return Message{app.version() + '\n'};
+  } catch (const CLI::Success&) {
+    return Message{generated};
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());
   }

@@ -1,3 +1,17 @@
 add_executable(sgc)
 sg_use_folder(sgc)
 target_link_libraries(sgc PRIVATE sgc_commands)
+
+function(sg_generate kind folder name)
+  set(output ${PROJECT_BINARY_DIR}/share/${folder}/${name})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/${folder})
+  add_custom_command(OUTPUT ${output} COMMAND sgc --generate ${kind} > ${output} DEPENDS sgc VERBATIM)
+  add_custom_target(sgc_${kind} ALL DEPENDS ${output})
+  install(FILES ${output} DESTINATION share/${folder})
+endfunction()
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
+  sg_generate(bash bash-completion/completions sgc)
+  sg_generate(zsh zsh/site-functions _sgc)
+  sg_generate(man man/man1 sgc.1)
+endif()
