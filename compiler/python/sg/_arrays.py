@@ -1,0 +1,81 @@
+"""Users' arrays and sizes, in the forms that the library reads."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._errors import ArgumentError
+
+Floats = NDArray[np.float32]
+Shape = int | Sequence[int]
+Spacing = float | Sequence[float]
+
+_MOST_PICTURE_CHANNELS = 4
+_LONGEST_AXIS = 2**31 - 1
+
+
+def numbers(values: ArrayLike, what: str) -> NDArray[Any]:
+    """The array itself, unless its elements are of a kind that the library cannot read in place."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "biuf":
+        found = array.dtype if isinstance(values, np.ndarray) or array.ndim else type(values).__name__
+        raise TypeError(f"{what} must be an array of real numbers, not {found}")
+    if type(values) is not np.ndarray and isinstance(values, np.ma.MaskedArray):
+        return np.where(values.mask, np.nan, array.astype(np.float64))
+    if array.dtype.char in "eg" or not array.dtype.isnative:
+        return array.astype(np.float64)
+    return array
+
+
+def axis_names(axes: int) -> str:
+    return "[" + ", ".join("zyx"[3 - axes :]) + "]"
+
+
+def image_of(values: ArrayLike, axes: int, channel_axis: int | None) -> NDArray[Any]:
+    """A view with any channels in front."""
+    image = numbers(values, "the image")
+    if image.ndim == axes and channel_axis is None:
+        return image
+    if image.ndim != axes + 1:
+        wanted = ", with or without" if channel_axis is None else " with"
+        raise ArgumentError(f"the image has the shape {image.shape}, not {axis_names(axes)}{wanted} a channel axis")
+    if channel_axis is not None:
+        return np.moveaxis(image, channel_axis, 0)
+    if axes > 0 and image.shape[-1] <= _MOST_PICTURE_CHANNELS < image.shape[0]:
+        raise ArgumentError(
+            f"the image has the shape {image.shape}: pass channel_axis=-1 if its channels are last, "
+            "or channel_axis=0 if they are first"
+        )
+    return image
+
+
+def positions_of(image: NDArray[Any], axes: int) -> tuple[int, ...]:
+    return image.shape[image.ndim - axes :]
+
+
+def shape_of(shape: Shape, axes: int) -> tuple[int, ...]:
+    lengths = tuple(map(operator.index, shape if isinstance(shape, Iterable) else [shape]))
+    if len(lengths) != axes or not all(0 < length <= _LONGEST_AXIS for length in lengths):
+        raise ArgumentError(f"the shape must be {axis_names(axes)}, each from 1 to {_LONGEST_AXIS}, not {lengths}")
+    return lengths
+
+
+def size_of(shape: Shape, spacing: Spacing, axes: int) -> _native._Size:
+    """From numpy's order of axes to the library's x, y, z."""
+    steps = [float(step) for step in np.ravel(spacing)]
+    if len(steps) not in (1, axes) or not all(step > 0 for step in steps):
+        raise ArgumentError(f"the spacing must be a positive number, or one for each of {axis_names(axes)}")
+    steps = steps * axes if len(steps) == 1 else steps
+    return [*shape_of(shape, axes)[::-1], 1, 1, 1][:3], [*steps[::-1], 1.0, 1.0, 1.0][:3]
+
+
+def memory_of(limit: float) -> int:
+    if not 0 <= limit < 2**63:
+        raise ArgumentError(f"the memory limit cannot be {limit} bytes")
+    return int(limit)
