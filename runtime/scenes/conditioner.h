@@ -9,16 +9,14 @@
 
 namespace sg {
 
-/// Each region given in part multiplies the runs by about four, so more than this many get hidden children instead.
-inline constexpr std::size_t most_exact_regions = 3;
-
 /// Conditions on "at least one brick of a region is on" without taking its bricks as independent: the posterior is
 /// what remains of the plain one when the part with the whole region off is taken away.
 class Conditioner {
  public:
-  /// `fixed` holds in every run, and at least one brick of each of `regions` is on.
-  Conditioner(Runner& runner, std::vector<Bias> fixed, std::span<const std::vector<Block>> regions,
-              const InferOptions& options);
+  using Regions = std::span<const std::vector<Block>>;
+
+  /// `fixed` holds in every run, and at least one brick of each of `regions` is on. Throws ImpossibleEvidence.
+  Conditioner(Runner& runner, std::vector<Bias> fixed, Regions regions, InferOptions options);
 
   /// Throws ImpossibleEvidence.
   Posterior posterior();
@@ -37,22 +35,32 @@ class Conditioner {
     float nats = 0;
   };
 
+  /// A region's chance of having a brick on, and the posterior with none on if that is possible.
+  struct Split {
+    double probability = 0;
+    std::optional<Posterior> without;
+  };
+
+  template <class Work>
+  auto in_step(const Work& work);
   Summary run_in_step();
   Posterior run();
-  /// Conditioned on the regions from `first` on. Throws ImpossibleEvidence.
-  Posterior solve(std::size_t first);
-  Tilted solve_tilted(std::size_t first, std::span<const Block> region, float nats);
-  std::optional<Posterior> solve_without(std::size_t first, std::span<const Block> region);
-  Tilted make_representable(std::size_t first, std::span<const Block> region);
-  Tilted make_less_rare(std::size_t first, std::span<const Block> region);
-  double rare_probability(std::size_t first, std::span<const Block> region, double count);
+  /// Throws ImpossibleEvidence.
+  Posterior solve(Regions given);
+  Posterior solve_one_at_a_time();
+  Tilted solve_tilted(Regions given, std::span<const Block> region, float nats);
+  Tilted make_representable(Regions given, std::span<const Block> region);
+  Tilted make_less_rare(Regions given, std::span<const Block> region);
+  Split split(Regions given, std::span<const Block> region, const Tilted& whole);
+  Split split_rare(Regions given, std::span<const Block> region, double count);
 
   Runner* runner_;
   std::vector<Bias> biases_;
-  std::span<const std::vector<Block>> regions_;
+  Regions regions_;
   InferOptions options_;
-  double wanted_tolerance_;
-  std::optional<Summary> pace_;  ///< The last run that chose its own number of sweeps.
+  std::vector<std::vector<float>> messages_;  ///< From each region's hidden child, if there are many regions.
+  std::optional<Summary> pace_;               ///< The last run that chose its own number of sweeps.
+  bool out_of_step_ = false;
   Summary summary_{.converged = true};
 };
 

@@ -61,4 +61,20 @@ void Posterior::condition(const Posterior& without, double probability, bool kee
   log_evidence_ += std::log(probability);
 }
 
+void Posterior::add_change(const Posterior& from, const Posterior& to) {
+  copy_marginals();
+  for (int plane = 0; plane < planes_; plane++) {
+    const std::span<const float> before = from.marginal(plane);
+    const std::span<const float> after = to.marginal(plane);
+    for (std::size_t i = 0; i < before.size(); i++) marginals_[plane][i] += after[i] - before[i];
+  }
+  log_evidence_ += to.log_evidence_ - from.log_evidence_;
+  witnesses.insert(witnesses.end(), to.witnesses.begin(), to.witnesses.end());
+}
+
+void Posterior::clamp() {
+  for (std::vector<float>& plane : marginals_)
+    for (float& on : plane) on = std::clamp(on, 0.0F, 1.0F);
+}
+
 }  // namespace sg

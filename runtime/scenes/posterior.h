@@ -31,6 +31,10 @@ class Posterior {
   /// Differences within rounding error count as none. The result's own error is kept only if it is asked for.
   void condition(const Posterior& without, double probability, bool keep_error);
 
+  /// Adds the difference between two others, which may leave marginals outside 0..1 until clamp().
+  void add_change(const Posterior& from, const Posterior& to);
+  void clamp();
+
   /// One likely brick of each region that it is conditioned on.
   std::vector<Block> witnesses;
 

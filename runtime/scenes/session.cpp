@@ -42,7 +42,8 @@ struct Session::State {
     Conditioner conditioner(runner, fixed(), partial, options);
     Posterior conditioned = conditioner.posterior();
     Summary summary = conditioner.summary();
-    if (!conditioned.witnesses.empty()) add_run(summary, run_likeliest_case(conditioned));
+    options.warm_start = true;
+    add_run(summary, run_likeliest_case(conditioned));
     summary.log_evidence = conditioned.log_evidence();
     posterior = std::move(conditioned);
     return summary;
@@ -66,12 +67,10 @@ struct Session::State {
   /// Puts back the messages that the last inference left, after other runs.
   void restore(const Posterior& last) {
     options.warm_start = false;
-    if (!last.witnesses.empty()) {
-      run_likeliest_case(last);
-    } else if (partial.empty()) {
+    if (partial.empty()) {
       runner.run(fixed(), options);
     } else {
-      run_with_hidden_children(runner, fixed(), partial, options);
+      run_likeliest_case(last);
     }
   }
 };

@@ -115,6 +115,31 @@ TEST_CASE("many givens in part each hold") {
   CHECK(ask(session, "A(0..1, k = 0)") == Approx(1 - std::pow(0.27 / 0.37, 2)).epsilon(1e-3));
 }
 
+TEST_CASE("many givens in part are right for rival poses, whatever the evidence against them") {
+  const std::string rivals = "symbol TOP: (x) root 1e-3; symbol A: (x, k: 0..3) root 2.5e-6; TOP -> <A(k = any)>;";
+  for (const float nats : {0.0F, -1000.0F}) {
+    INFO(nats);
+    const std::vector<float> against(5, nats);
+    sg::Session session = session_of(rivals, {5, 1, 1}, {"A(0)", "A(1)", "A(2)", "A(3)", "A(4)"});
+    for (int plane = 1; plane <= 4; plane++) session.set_evidence(plane, against);
+    const sg::Summary summary = session.infer();
+    CHECK(summary.converged);
+    CHECK(summary.log_evidence == Approx(5 * (std::log(1.01e-3) + nats)).epsilon(1e-3));
+    for (const float top : session.marginal(0)) CHECK(top == Approx(1 / 1.01).epsilon(1e-3));
+    CHECK(session.marginal(1)[2] == Approx(0.25).epsilon(1e-3));
+  }
+}
+
+TEST_CASE("four parts given without their size make one face") {
+  sg::Session session = session_of(small_faces(), {40, 40, 1},
+                                   {"EYE(15, 16)", "EYE(25, 16)", "NOSE(18..22, 20..22)", "MOUTH(20, 26)"});
+  session.infer();
+  CHECK(ask(session, "FACE(17..23, 17..25)") > 0.99);
+  const std::vector<sg::Object> objects = session.parse();
+  CHECK(objects.size() == 5);
+  for (const sg::Object& object : objects) CHECK(object.probability > 0.95);
+}
+
 TEST_CASE("evidence for a position counts once, whatever the attributes") {
   sg::Session session = session_of("symbol A: (x, k: 0..1) root 0.1 * (1 + 2 * k);", line);
   const std::vector<float> evidence{std::log(5.0F), inf, -inf, NAN};
@@ -184,7 +209,7 @@ TEST_CASE("a rare given in a noisy image leaves distant marginals alone") {
   CHECK(chance < 1e-3);
 
   session.set_givens({sg::parse_given(session.model(), "CURVE(10, 10)")});
-  CHECK(session.infer().log_evidence - plain == Approx(std::log(chance)).epsilon(1e-3));
+  CHECK(session.infer({.tolerance = 1e-5}).log_evidence - plain == Approx(std::log(chance)).epsilon(1e-3));
   CHECK(session.marginal(8)[(10 * width) + 10] > 0.99);
   double moved = 0;
   double distant_ink = 0;
@@ -195,4 +220,11 @@ TEST_CASE("a rare given in a noisy image leaves distant marginals alone") {
   }
   CHECK(distant_ink > 10);
   CHECK(moved < 1e-3);
+
+  // At the default stop it costs a few plain runs, and gives nearly the same answer.
+  const std::vector<float> settled(session.marginal(8).begin(), session.marginal(8).end());
+  const int sweeps = session.infer().sweeps;
+  for (int i = 0; i < std::ssize(ink); i++) REQUIRE(std::abs(session.marginal(8)[i] - settled[i]) < 0.02);
+  session.set_givens({});
+  CHECK(sweeps <= 4 * session.infer().sweeps);
 }
