@@ -8,6 +8,7 @@
 #include "compiler/sgc/commands.h"
 #include "compiler/sgc/dump/dump.h"
 #include "compiler/sgc/loaded_grammar.h"
+#include "compiler/sgc/memory.h"
 #include "runtime/inference/engine.h"
 
 namespace sgc {
@@ -57,6 +58,8 @@ void print_costs(const LoadedGrammar& loaded, const sg::ImageLayout& layout, con
     total_roots += roots[symbol];
   }
   print_share("total", total, total_roots);
+  console.print(fmt::format("With the program, an image and its results, `sgc infer` needs about {}.",
+                            bytes_text(total.bytes + command_bytes(model, {layout}))));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "compiler/codegen/jit.h"
 #include "compiler/sgc/commands.h"
 #include "compiler/sgc/inputs.h"
+#include "compiler/sgc/memory.h"
 #include "runtime/io/file.h"
 #include "runtime/io/posterior_files.h"
 
@@ -74,26 +75,16 @@ class Batch {
   }
 
   void prepare_session(const sg::ImageLayout& layout) {
-    if (!options_.input.images.empty()) require_room_for_image(layout);
     for (const sg::Region& question : questions_) sg::blocks_of(*loaded_.model, layout.extent(), question);
+    const Workload work{layout, !options_.input.images.empty(), inputs_.evidence_symbols(), givens_, questions_};
+    const std::int64_t memory = memory_for_engine(*loaded_.model, work, options_.memory);
     if (!session_ || session_->extent() != layout.extent()) {
       session_.reset();
-      session_.emplace(loaded_.model, layout.extent(), kernels_,
-                       sg::EngineOptions{threads_, static_cast<std::int64_t>(options_.memory),
-                                         options_.device == "cuda" ? sg::Device::Cuda : sg::Device::Cpu});
+      session_.emplace(
+          loaded_.model, layout.extent(), kernels_,
+          sg::EngineOptions{threads_, memory, options_.device == "cuda" ? sg::Device::Cuda : sg::Device::Cpu});
     }
     session_->set_givens(givens_);
-  }
-
-  /// The session refuses what inference alone cannot fit in; this adds the image.
-  void require_room_for_image(const sg::ImageLayout& layout) const {
-    if (options_.memory == 0) return;
-    double inference = 0;
-    for (const auto& share : sg::estimate_footprint(*loaded_.model, layout.extent()).symbols) inference += share.bytes;
-    const double image = static_cast<double>(layout.samples()) * layout.channels * sizeof(float);
-    if (inference <= options_.memory && inference + image > options_.memory)
-      throw sg::Error(fmt::format("it needs {} and inference {}, which is more than the {} of --memory",
-                                  bytes_text(image), bytes_text(inference), bytes_text(options_.memory)));
   }
 
   void infer(const sg::Evidence& evidence, const std::string& name, sg::RunReport& report) {

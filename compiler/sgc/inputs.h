@@ -31,6 +31,8 @@ class Inputs {
   /// Every file that is read, which no result may replace.
   [[nodiscard]] const std::set<std::filesystem::path>& files() const { return files_; }
 
+  [[nodiscard]] std::span<const int> evidence_symbols() const { return evidence_symbols_; }
+
  private:
   const LoadedGrammar& loaded_;
   const InputOptions& options_;

@@ -132,6 +132,14 @@ TEST_CASE_FIXTURE(Workplace, "bad input has status 1, names the cause and leaves
   CHECK_MENTIONS(refused(1, "infer std.curves --size 4x4 -o bad.sg/out"), "is not a folder");
 }
 
+TEST_CASE_FIXTURE(Workplace, "the memory limit counts what the command holds besides the engine") {
+  write("lone.sg", "symbol A: (x, y) root 1e-6;");
+  CHECK_MENTIONS(refused(1, "infer lone.sg --size 4x4 --memory 20M -o out"), "the program with its input and results");
+  const std::string run = "infer lone.sg --size 1000x1000 --memory 170M -o out";
+  CHECK_MENTIONS(refused(1, run + " --given A(1..2,1) --given A(3..4,1) --given A(5..6,1) --ask A(1..9,2)"), "A takes");
+  done(run);
+}
+
 TEST_CASE_FIXTURE(Workplace, "an input is never replaced by a result") {
   write("lone.sg", lone);
   save("A.npy", {1}, {5});

@@ -26,9 +26,13 @@ void stop_politely_on(int number) {
 int main(int argc, char** argv) {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) stop_politely_on(number);
   std::signal(SIGXFSZ, SIG_IGN);  // A file past the size limit is then an ordinary failed write.
+  // OpenCV prints its own line about a damaged image to std::cerr, so that is muted and the console has its own.
+  std::ostream err(std::cerr.rdbuf());
+  err.tie(&std::cout);
+  std::cerr.setstate(std::ios::failbit);
   const bool terminal = isatty(STDERR_FILENO) != 0;
   const sgc::Console console{.out = std::cout,
-                             .err = std::cerr,
+                             .err = err << std::unitbuf,
                              .terminal = terminal,
                              .colour = terminal && std::getenv("NO_COLOR") == nullptr,
                              .interrupted = [] { return stop_signal != 0; }};
