@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "runtime/io/array.h"
 #include "runtime/io/file.h"
@@ -16,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view jpeg_magic = "\xFF\xD8";
+constexpr std::array<std::string_view, 4> tiff_magics{{{"II*\0", 4}, {"MM\0*", 4}, {"II+\0", 4}, {"MM\0+", 4}}};
 constexpr std::array<std::string_view, 2> table_extensions{".csv", ".tsv"};
 constexpr std::array<std::string_view, 20> image_extensions{".npy", ".npz", ".png",  ".jpg", ".jpeg", ".jpe", ".jfif",
                                                             ".jp2", ".tif", ".tiff", ".bmp", ".webp", ".pbm", ".pgm",
@@ -77,6 +79,29 @@ void require_whole_jpeg(const fs::path& path) {
   if (bytes.find("\xFF\xD9", at) == std::string::npos) throw Error("it is cut short");
 }
 
+/// OpenCV takes a TIFF that is cut between its pages for a shorter one, so follow the chain of their directories.
+void require_whole_tiff(const fs::path& path, std::string_view start) {
+  const bool big_endian = start[0] == 'M';
+  const bool big_tiff = start[big_endian ? 3 : 2] == '+';
+  const int offset_bytes = big_tiff ? 8 : 4;
+  const int count_bytes = big_tiff ? 8 : 2;
+  const int entry_bytes = big_tiff ? 20 : 12;
+  File file = File::open(path);
+  const auto number_at = [&](std::uint64_t at, int length) {
+    std::string bytes(length, 0);
+    if (std::fseek(file.handle(), static_cast<long>(at), SEEK_SET) != 0 || file.read(bytes) < bytes.size())
+      throw Error("it is damaged or cut short");
+    if (!big_endian) std::ranges::reverse(bytes);
+    std::uint64_t number = 0;
+    for (const char byte : bytes) number = number << 8 | static_cast<unsigned char>(byte);
+    return number;
+  };
+  std::set<std::uint64_t> seen;
+  for (std::uint64_t page = number_at(offset_bytes, offset_bytes); page != 0;
+       page = number_at(page + count_bytes + (number_at(page, count_bytes) * entry_bytes), offset_bytes))
+    if (!seen.insert(page).second) throw Error("it is damaged: its pages run in a circle");
+}
+
 void read_with_opencv(const fs::path& path, bool upright, const ImageAllocator& allocate) {
   void* entry = module_entry(SG_OPENCV_MODULE, "sg_decode_image", "its format needs OpenCV");
   reinterpret_cast<decltype(&sg_decode_image)>(entry)(path.c_str(), upright, allocate);
@@ -104,6 +129,7 @@ Image read_image(const fs::path& path, const ImageOptions& options) {
     const bool png = start.starts_with(png_magic);
     const bool jpeg = start.starts_with(jpeg_magic);
     if (jpeg) require_whole_jpeg(path);
+    if (std::ranges::count(tiff_magics, start.substr(0, 4)) > 0) require_whole_tiff(path, start);
     if (!png || !read_png(path, allocate)) read_with_opencv(path, png || jpeg, allocate);
     return image;
   });

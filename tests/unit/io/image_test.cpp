@@ -66,6 +66,9 @@ TEST_CASE("unreadable pictures are refused with the cause") {
   CHECK_REFUSED(read_image(cut("rgba.png", 25)), "cut short");
   CHECK_REFUSED(read_image(cut("turned.jpg", 3)), "cut short");
   CHECK_REFUSED(read_image(cut("volume.tif", 20), {.axes = 3}), "damaged");
+  const auto whole = static_cast<int>(std::filesystem::file_size(fixture("volume.tif")));
+  for (int left = 4; left < whole - 20; left += 7)
+    CHECK_REFUSED(read_image(cut("volume.tif", whole - left), {.axes = 3}), "damaged");
   CHECK_REFUSED(read_image(fixture("enormous.png")), "limit");
   CHECK_REFUSED(read_image(scratch.write("words.png", "some words")), "not an image");
   CHECK_REFUSED(read_image(scratch.write("empty.png", "")), "empty");
