@@ -24,6 +24,7 @@ constexpr float strongest_tilt = 8192;
 /// A rare region is as good as off with this tilt, yet its marginals still tell how fast its expected count grows.
 constexpr float fade = -14;
 
+constexpr double lobatto_node = 0.172673164646011;
 /// A Gauss-Legendre rule on (0, 1): each node stands for itself and its mirror image.
 struct Node {
   double at;
@@ -140,9 +141,15 @@ Conditioner::Split Conditioner::split_rare(Regions given, std::span<const Block>
 
   faded.posterior.copy_marginals();
   const auto slope = [&](double t) { return solve_tilted(given, region, static_cast<float>(std::log(t))).count / t; };
-  const double trapezoid = (one + count) / 2;
-  double integral = (trapezoid + (2 * slope(0.5))) / 3;
-  if (std::abs(integral - trapezoid) > allowed * integral) {
+  const double ends = (one + count) / 2;
+  const double middle = slope(0.5);
+  double integral = ends;
+  const auto is_settled_by = [&](double better) {
+    return std::abs(better - std::exchange(integral, better)) <= allowed * better;
+  };
+  // Lobatto's rules of three and five points each use the values so far.
+  if (!is_settled_by((ends + (2 * middle)) / 3) &&
+      !is_settled_by(((18 * ends) + (64 * middle) + (49 * (slope(lobatto_node) + slope(1 - lobatto_node)))) / 180)) {
     integral = 0;
     for (const Node& node : eight_point_rule) integral += node.weight * (slope(node.at) + slope(1 - node.at));
   }
@@ -202,7 +209,7 @@ double Conditioner::probability_of(std::span<const Block> region) {
   return in_step([&] {
     const Tilted whole = solve_tilted(regions_, region, 0);
     if (whole.count < least_count) return whole.count;
-    return std::clamp(split(regions_, region, whole).probability, 0.0, std::min(whole.count, 1.0));
+    return std::max(0.0, split(regions_, region, whole).probability);
   });
 }
 

@@ -131,8 +131,8 @@ TEST_CASE("many givens in part are right for rival poses, whatever the evidence 
 }
 
 TEST_CASE("four parts given without their size make one face") {
-  sg::Session session = session_of(small_faces(), {40, 40, 1},
-                                   {"EYE(15, 16)", "EYE(25, 16)", "NOSE(18..22, 20..22)", "MOUTH(20, 26)"});
+  sg::Session session =
+      session_of(small_faces(), {40, 40, 1}, {"EYE(15, 16)", "EYE(25, 16)", "NOSE(18..22, 20..22)", "MOUTH(20, 26)"});
   session.infer();
   CHECK(ask(session, "FACE(17..23, 17..25)") > 0.99);
   const std::vector<sg::Object> objects = session.parse();
