@@ -9,6 +9,7 @@ rm -rf "$1"
 mkdir -p "$1"
 cd "$1"
 
+# shellcheck disable=SC2016 # The backquotes are Markdown.
 quoted_name='.*`([a-z_]+\.(sg|csv))`'
 block='' file='' output='' failed='' commands=0
 

@@ -221,10 +221,12 @@ TEST_CASE("a rare given in a noisy image leaves distant marginals alone") {
   CHECK(distant_ink > 10);
   CHECK(moved < 1e-3);
 
-  // At the default stop it costs a few plain runs, and gives nearly the same answer.
+  // At the default stop it costs a few plain runs, and changes the marginals in nearly the same way.
   const std::vector<float> settled(session.marginal(8).begin(), session.marginal(8).end());
   const int sweeps = session.infer().sweeps;
-  for (int i = 0; i < std::ssize(ink); i++) REQUIRE(std::abs(session.marginal(8)[i] - settled[i]) < 0.02);
+  const std::vector<float> quick(session.marginal(8).begin(), session.marginal(8).end());
   session.set_givens({});
   CHECK(sweeps <= 4 * session.infer().sweeps);
+  for (int i = 0; i < std::ssize(ink); i++)
+    REQUIRE(std::abs((quick[i] - session.marginal(8)[i]) - (settled[i] - before[i])) < 0.01);
 }
