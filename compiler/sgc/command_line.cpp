@@ -83,7 +83,7 @@ void add_masks(CLI::App& command, Text help, std::map<std::string, std::filesyst
   });
 }
 
-[[maybe_unused]] void add_dataset(CLI::App& command, DatasetOptions& options) {
+void add_dataset(CLI::App& command, DatasetOptions& options) {
   sg::DatasetFiles& files = options.files;
   add_repeated(command, "--images", "DIR", "A folder of images, or one image", [&](Text text) {
     if (text.empty()) throw UsageError("--images is empty");
@@ -128,6 +128,28 @@ void describe(CLI::App& command, InferOptions& options) {
   add(command, "--memory", "SIZE", "Refuse work that needs more, such as 2G (default: most of the machine's)",
       [&](Text text) { options.memory = parse_memory(text); });
   add_choice(command, "--device", {"cpu", "cuda"}, "Where inference runs", into(options.device));
+}
+
+void describe(CLI::App& command, LearnOptions& options) {
+  add_common(command, options.common, "");
+  command.remove_option(command.get_option("--size"));
+  add_dataset(command, options.dataset);
+  add_output(command, "FILE.sg", "The learned grammar; its weights and plot go beside it", options.output)->required();
+  command.add_flag_callback(
+      "--complete-labels", [&] { options.complete_labels = true; }, "Take a part that is not listed as absent");
+  add(command, "--iterations", "N", "Stop after this many (default 100); 0 only trains the data models",
+      [&](Text text) { options.iterations = parse_count("--iterations", text, 0); });
+  add(command, "--tolerance", "T", "Stop when the numbers change by less than this (default 0.002)",
+      [&](Text text) { options.tolerance = parse_fraction("--tolerance", text); });
+  add(command, "--sweep-tolerance", "T", "The tolerance of inference on each image",
+      [&](Text text) { options.sweep_tolerance = parse_fraction("--sweep-tolerance", text); });
+  add(command, "--max-sweeps", "N", "The most sweeps for an image in one iteration",
+      [&](Text text) { options.max_sweeps = parse_count("--max-sweeps", text, 1); });
+  command.add_flag_callback("--restart", [&] { options.restart = true; }, "Ignore the checkpoint of an earlier run");
+  add(command, "--threads", "N", "Default: every core",
+      [&](Text text) { options.threads = parse_count("--threads", text, 0); });
+  add(command, "--memory", "SIZE", "The most that a process may use, such as 2G; more allows warm starts",
+      [&](Text text) { options.memory = parse_memory(text); });
 }
 
 void describe(CLI::App& command, SampleOptions& options) {
@@ -217,6 +239,7 @@ Request parse_command_line(std::vector<std::string> arguments) {
   Request request;
   add_command<CheckOptions>(app, "check", "Report a grammar's errors, and what it costs to run", request);
   add_command<InferOptions>(app, "infer", "Find the probability of every brick, and the objects", request);
+  add_command<LearnOptions>(app, "learn", "Fit a grammar's numbers, and train its data models", request);
   add_command<SampleOptions>(app, "sample", "Draw scenes, with images and labels", request);
   add_command<CompileOptions>(app, "compile", "Write a header and a library for C and C++ programs", request);
   add_command<ExportOptions>(app, "export", "Write the explicit factor graph in the UAI format", request);

@@ -8,6 +8,7 @@ namespace sgc {
 
 int run_command(const CheckOptions& options, const Console& console);
 int run_command(const InferOptions& options, const Console& console);
+int run_command(const LearnOptions& options, const Console& console);
 int run_command(const SampleOptions& options, const Console& console);
 int run_command(const CompileOptions& options, const Console& console);
 int run_command(const ExportOptions& options, const Console& console);

@@ -63,6 +63,20 @@ struct InferOptions {
   std::string device = "cpu";
 };
 
+struct LearnOptions {
+  CommonOptions common;
+  DatasetOptions dataset;
+  std::string output;
+  std::optional<int> iterations;
+  std::optional<double> tolerance;
+  std::optional<double> sweep_tolerance;
+  std::optional<int> max_sweeps;
+  bool complete_labels = false;
+  bool restart = false;
+  int threads = 0;
+  double memory = 0;  ///< Bytes; 0 means no limit was given.
+};
+
 struct SampleOptions {
   CommonOptions common;
   std::string output;
@@ -90,7 +104,8 @@ struct Message {
   std::string text;
 };
 
-using Request = std::variant<Message, CheckOptions, InferOptions, SampleOptions, CompileOptions, ExportOptions>;
+using Request =
+    std::variant<Message, CheckOptions, InferOptions, LearnOptions, SampleOptions, CompileOptions, ExportOptions>;
 
 /// Throws UsageError.
 Request parse_command_line(std::vector<std::string> arguments);

@@ -1,4 +1,4 @@
-sg_folder_library(sg_api PUBLIC sg_scenes sg_data_models)
+sg_folder_library(sg_api PUBLIC sg_learning)
 target_include_directories(sg_api PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>)
 # Conversions of pixels are plain loops.
 set_source_files_properties(buffers.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

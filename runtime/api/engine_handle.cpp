@@ -68,6 +68,10 @@ sg_summary for_c(const Summary& summary, double evidence_ms) {
 
 }  // namespace
 
+EngineOptions sg::abi::engine_options_of(const sg_engine_options& options) {
+  return {.parallel_for = threads_of(options), .memory_limit = options.memory_limit, .device = device_of(options)};
+}
+
 sg_engine::sg_engine(const sg_grammar& source, const sg_size& size, const sg_engine_options& options)
     : grammar(source),
       layout(grammar.layout(size)),

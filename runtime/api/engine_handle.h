@@ -24,6 +24,9 @@ struct Parts {
   std::vector<sg_part> for_c;
 };
 
+/// Throws Error for options that make no sense.
+EngineOptions engine_options_of(const sg_engine_options& options);
+
 }  // namespace sg::abi
 
 struct sg_engine {  // NOLINT(readability-identifier-naming)

@@ -39,12 +39,24 @@ class DataModel {
 
 struct Training;
 
+/// How EM fits a model's arguments to the probabilities that its bricks are on.
+struct ArgumentFit {
+  std::vector<std::string> arguments;
+  /// How many statistics it keeps. Those of several images add up, and the first is the number of samples.
+  std::function<std::size_t(Arguments&)> size;
+  std::function<void(Arguments&, FeatureCache&, const Grid&, std::span<const float> marginal,
+                     std::span<double> statistics)>
+      add;
+  std::function<double(Arguments&, std::span<const double> statistics)> log_likelihood;
+};
+
 struct DataModelKind {
   std::vector<std::string> parameters;  ///< In the order that arguments without names take.
   /// Reports what is wrong to the arguments, and may then return anything.
   std::function<std::unique_ptr<DataModel>(Arguments&)> make;
   /// Optional. Returns weights by symbol, leaving out a subject that needs none or lacks the right ground truth.
   std::function<std::map<int, Weights>(Training&)> train;
+  ArgumentFit fit;  ///< Optional.
 };
 
 /// The models that `observe` may name. A host adds its own to the built-in ones.

@@ -7,6 +7,16 @@
 namespace sg {
 namespace {
 
+/// Runs the work, and names the plane's `observe` in any Error.
+void on_behalf_of(const Model& model, int plane, const std::function<void()>& work) try {
+  work();
+} catch (const Error& error) {
+  const Symbol& symbol = model.grammar->symbols[model.planes[plane].symbol];
+  throw Error(fmt::format("`observe {} ~ {}` does not fit: {}", symbol.name, symbol.observation->model, error.what()));
+}
+
+}  // namespace
+
 Weights load_weights(const Grammar& grammar, const Symbol& symbol, const WeightsSource& read_weights) {
   const Observation& observation = *symbol.observation;
   if (observation.weights.empty()) throw Error("it names no weights file");
@@ -23,16 +33,6 @@ Weights load_weights(const Grammar& grammar, const Symbol& symbol, const Weights
     throw Error(fmt::format("{}: {}", path.string(), error.what()));
   }
 }
-
-/// Runs the work, and names the plane's `observe` in any Error.
-void on_behalf_of(const Model& model, int plane, const std::function<void()>& work) try {
-  work();
-} catch (const Error& error) {
-  const Symbol& symbol = model.grammar->symbols[model.planes[plane].symbol];
-  throw Error(fmt::format("`observe {} ~ {}` does not fit: {}", symbol.name, symbol.observation->model, error.what()));
-}
-
-}  // namespace
 
 std::filesystem::path weights_path(const Grammar& grammar, const Observation& observation) {
   return std::filesystem::path(grammar.files[observation.span.file].name).parent_path() / observation.weights;

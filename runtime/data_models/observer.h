@@ -28,6 +28,9 @@ inline WeightsSource parsing(WeightsReader read) {
 /// Where the file after an observation's `from` lies.
 std::filesystem::path weights_path(const Grammar& grammar, const Observation& observation);
 
+/// The weights of an observed symbol. Throws Error.
+Weights load_weights(const Grammar& grammar, const Symbol& symbol, const WeightsSource& read_weights);
+
 /// The data models of a grammar: from an image to evidence, and from a scene to an image.
 class Observer {
  public:

@@ -25,13 +25,14 @@ constexpr double entry_cost = 4;
 /// child's values (`indexed`), down to the first operator that needs plain numbers.
 class ValueReader {
  public:
-  ValueReader(const Model& model, int parent_plane, int symbol, int attribute, Allowance& candidates)
+  ValueReader(const Model& model, int parent_plane, int symbol, int attribute, Allowance& candidates, double sigmas)
       : plain_{&model, parent_plane},
         scope_(plain_),
         attribute_(&model.grammar->symbols[symbol].attributes[attribute]),
         values_(model.symbols[symbol].values[attribute]),
         count_(static_cast<int>(values_.size())),
-        candidates_(&candidates) {
+        candidates_(&candidates),
+        sigmas_(sigmas) {
     if (attribute_->kind == Kind::Angle) scope_ = {&model, parent_plane, static_cast<double>(count_), true};
   }
 
@@ -190,7 +191,7 @@ class ValueReader {
   Distribution normal(const Expression& e, bool indexed) {
     const double sigma = non_negative_value(scope_, e.operands[1], "sigma");
     return mix(e, read(e.operands[0], indexed), {{sigma, 1}},
-               [&](double mean, double) { return steps(e, mean, 3 * sigma, sigma); });
+               [&](double mean, double) { return steps(e, mean, sigmas_ * sigma, sigma); });
   }
 
   Distribution clamp(const Expression& e, bool indexed) {
@@ -248,13 +249,15 @@ class ValueReader {
   std::span<const double> values_;
   int count_;
   Allowance* candidates_;
+  double sigmas_;
 };
 
 }  // namespace
 
-ValueChoice choose_value(const Model& model, int parent_plane, const Child& child, int attribute,
-                         Allowance& candidates) {
-  return ValueReader(model, parent_plane, child.symbol, attribute, candidates).choose(child.attributes[attribute]);
+ValueChoice choose_value(const Model& model, int parent_plane, const Child& child, int attribute, Allowance& candidates,
+                         double sigmas) {
+  return ValueReader(model, parent_plane, child.symbol, attribute, candidates, sigmas)
+      .choose(child.attributes[attribute]);
 }
 
 }  // namespace sg

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "runtime/grammar/checks.h"
+#include "runtime/grammar/stencils.h"
 
 namespace sg {
 
@@ -16,8 +16,8 @@ struct ValueChoice {
   double outside = 0;           ///< The probability of leaving the attribute's range.
 };
 
-/// For the children of one plane's bricks. Throws Refusal.
-ValueChoice choose_value(const Model& model, int parent_plane, const Child& child, int attribute,
-                         Allowance& candidates);
+/// For the children of one plane's bricks, with normals cut at so many sigmas. Throws Refusal.
+ValueChoice choose_value(const Model& model, int parent_plane, const Child& child, int attribute, Allowance& candidates,
+                         double sigmas = normal_reach);
 
 }  // namespace sg

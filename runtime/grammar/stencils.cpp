@@ -11,7 +11,6 @@ namespace sg {
 namespace {
 
 constexpr double edge = 1e-9;
-constexpr double sigmas = 3;
 
 Vector3 vector_value(const Scope& scope, const Place::Vector& vector) {
   Vector3 result{};
@@ -73,7 +72,7 @@ double StencilMaker::Region::weight(const Offset& at) const {
   for (int axis = 0; axis < axes; axis++) {
     const double along = dot(from_centre, directions[axis]);
     if (std::abs(along) > reach[axis] + edge) return 0;
-    const double z = reach[axis] > edge ? sigmas * along / reach[axis] : 0;
+    const double z = reach[axis] > edge ? normal_reach * along / reach[axis] : 0;
     squares += z * z;
   }
   return shape == Shape::Bell ? std::exp(-squares / 2) : 1;
@@ -91,7 +90,7 @@ StencilMaker::Region StencilMaker::region_of(const Scope& scope, const Frame& fr
     region.shape = Region::Shape::Bell;
     centre = vector_value(scope, place.vectors[0]);
     for (int axis = 0; axis < axes; axis++)
-      region.reach[axis] = sigmas * non_negative_value(scope, place.vectors[1][axis], "sigma");
+      region.reach[axis] = normal_reach * non_negative_value(scope, place.vectors[1][axis], "sigma");
   } else {
     const Vector3 low = vector_value(scope, place.vectors[0]);
     const Vector3 high = vector_value(scope, place.vectors[1]);

@@ -13,6 +13,8 @@ namespace sg {
 
 using SharedStencil = std::shared_ptr<const Stencil>;
 
+inline constexpr double normal_reach = 3;  ///< In sigmas.
+
 /// Turns PLACEs into stencils. Equal stencils are one object, so their addresses can be compared.
 class StencilMaker {
  public:
@@ -25,7 +27,6 @@ class StencilMaker {
   /// Null if no tap is left.
   SharedStencil without_origin(const SharedStencil& stencil, const SourceSpan& span);
 
- private:
   /// A spread or a region, in the child's grid points.
   struct Region {
     enum class Shape { Box, Bell, Ball };
@@ -38,11 +39,14 @@ class StencilMaker {
     /// 0 outside.
     [[nodiscard]] double weight(const Offset& at) const;
   };
+  /// Throws Refusal.
+  static Region region_of(const Scope& scope, const Frame& frame, const Place& place, int axes, double step);
+
+ private:
   struct ByContent {
     bool operator()(const SharedStencil& a, const SharedStencil& b) const;
   };
 
-  static Region region_of(const Scope& scope, const Frame& frame, const Place& place, int axes, double step);
   Stencil fill(const Scope& scope, const Region& region, const SourceSpan& span);
   SharedStencil share(Stencil stencil, const SourceSpan& span);
 

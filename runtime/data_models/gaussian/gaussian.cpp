@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runtime/data_models/pixel_fits.h"
 #include "runtime/data_models/pixel_model.h"
 
 namespace sg {
@@ -34,7 +35,9 @@ class Gaussian final : public PixelModel {
 
 DataModelKind gaussian_kind() {
   return {{"on", "off", "sigma", "channel"},
-          [](Arguments& arguments) { return std::make_unique<Gaussian>(arguments); }};
+          [](Arguments& arguments) { return std::make_unique<Gaussian>(arguments); },
+          nullptr,
+          gaussian_fit()};
 }
 
 }  // namespace sg

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "runtime/data_models/pixel_fits.h"
 #include "runtime/data_models/pixel_model.h"
 #include "runtime/data_models/training.h"
 
@@ -107,7 +108,8 @@ std::optional<Weights> train_histogram(const Training& training, int symbol, Arg
 DataModelKind histogram_kind() {
   return {{"bins", "range", "on", "off", "channel"},
           [](Arguments& arguments) { return std::make_unique<Histogram>(arguments); },
-          train_each(train_histogram)};
+          train_each(train_histogram),
+          histogram_fit()};
 }
 
 int Bins::of(float sample) const {

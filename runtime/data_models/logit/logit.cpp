@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runtime/data_models/pixel_fits.h"
 #include "runtime/data_models/pixel_model.h"
 
 namespace sg {
@@ -36,7 +37,9 @@ class Logit final : public PixelModel {
 
 DataModelKind logit_kind() {
   return {{"channel", "gain", "bias", "separation"},
-          [](Arguments& arguments) { return std::make_unique<Logit>(arguments); }};
+          [](Arguments& arguments) { return std::make_unique<Logit>(arguments); },
+          nullptr,
+          logit_fit()};
 }
 
 }  // namespace sg

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "runtime/data_models/pixel_fits.h"
 #include "runtime/data_models/pixel_model.h"
 
 namespace sg {
@@ -44,7 +45,10 @@ class Poisson final : public PixelModel {
 }  // namespace
 
 DataModelKind poisson_kind() {
-  return {{"on", "off", "channel"}, [](Arguments& arguments) { return std::make_unique<Poisson>(arguments); }};
+  return {{"on", "off", "channel"},
+          [](Arguments& arguments) { return std::make_unique<Poisson>(arguments); },
+          nullptr,
+          poisson_fit()};
 }
 
 }  // namespace sg

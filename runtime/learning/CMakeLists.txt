@@ -1,0 +1,1 @@
+sg_folder_library(sg_learning PUBLIC sg_scenes sg_data_models)

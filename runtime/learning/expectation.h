@@ -1,0 +1,56 @@
+#pragma once
+
+#include "runtime/inference/counts.h"
+#include "runtime/learning/argument_terms.h"
+#include "runtime/learning/conditions.h"
+#include "runtime/learning/learner.h"
+
+namespace sg::em {
+
+/// What all the examples together are expected to hold.
+struct Expected {
+  Counts counts;
+  std::vector<double> argument_statistics;
+  Iteration iteration;  ///< All but the change.
+};
+
+/// The E-step. Each example that memory has room for keeps its evidence and its messages for the next time.
+class Expectation {
+ public:
+  /// These must outlive it. `labels` has a list for each entry of the dataset.
+  Expectation(const Dataset& dataset, std::span<const std::vector<Pinned>> labels, std::set<int> closed,
+              const ArgumentTerms& argument_terms, std::shared_ptr<KernelSource> kernels, const LearnOptions& options);
+
+  /// Throws Error at once if the largest example cannot fit in the memory.
+  void plan_memory(const Model& model);
+  /// Evidence is made anew only where the arguments of a data model are being learned.
+  Expected run(const std::shared_ptr<const Model>& model, const Observer& observer, std::span<const Iteration> history);
+
+ private:
+  struct Desk {
+    std::optional<Example> example;
+    std::optional<Conditions> conditions;
+    std::optional<Runner> runner;
+    double bytes = 0;  ///< Taken from the spare memory.
+  };
+
+  std::vector<double> expect(std::size_t entry, const std::shared_ptr<const Model>& model, const Observer& observer,
+                             const std::string& status);
+  void keep_if_room(Desk& desk, const Model& model, const Summary& summary);
+  double footprint(const Model& model, const Extent& extent);
+
+  const Dataset& dataset_;
+  std::span<const std::vector<Pinned>> labels_;
+  std::set<int> closed_;
+  const ArgumentTerms& argument_terms_;
+  std::shared_ptr<KernelSource> kernels_;
+  const LearnOptions& options_;
+  std::vector<Desk> desks_;
+  std::optional<Runner> shared_runner_;  ///< For the examples that have no room for their own.
+  std::map<Extent, double> footprints_;
+  double spare_bytes_ = 0;
+  double drift_ = 0;  ///< The sum of the changes since the messages last started anew.
+  bool warm_ = false;
+};
+
+}  // namespace sg::em

@@ -1,0 +1,1 @@
+sg_folder_tests(learning_tests sg_learning sgc_api sgc_check sgc_codegen)
