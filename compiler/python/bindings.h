@@ -8,6 +8,8 @@
 
 #include <chrono>
 
+#include "compiler/python/gil.h"
+
 namespace sgc::python {
 
 namespace py = pybind11;
@@ -44,11 +46,7 @@ inline api::Size size_of(const SizeTuple& size) {
 /// A tuple for each object, with the fields of sg_object.
 py::list objects_of(const api::Scene& scene, const api::Grammar& grammar);
 
-template <class Work>
-auto without_gil(const Work& work) {
-  const py::gil_scoped_release released;
-  return work();
-}
+using Released = py::call_guard<ReleasedGil>;
 
 /// Lets Python in during long work: for its signal handlers, and for the user's callback.
 class Watch {
@@ -62,10 +60,13 @@ class Watch {
     // Taking the GIL may mean waiting 5 ms for another thread, which is several sweeps.
     constexpr std::chrono::milliseconds between_checks{100};
     if (callback_.is_none() && Clock::now() - checked_ < between_checks) return true;
-    const py::gil_scoped_acquire held;
+    bool go_on = true;
+    with_gil([&] {
+      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+      if (!callback_.is_none()) go_on = callback_(*describe()).template cast<bool>();
+    });
     checked_ = Clock::now();
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-    return callback_.is_none() || callback_(*describe()).template cast<bool>();
+    return go_on;
   }
 
  private:

@@ -55,7 +55,6 @@ struct Engine {
 }  // namespace
 
 void bind_engine(py::module_& module) {
-  using Released = py::call_guard<py::gil_scoped_release>;
   module.attr("positions") = SG_POSITIONS;
   module.attr("default_tolerance") = sg_default_infer_options().tolerance;
   module.attr("default_max_sweeps") = sg_default_infer_options().max_sweeps;

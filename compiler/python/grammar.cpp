@@ -77,17 +77,14 @@ void score_with(const py::function& function, const sg_scoring& scoring, int att
 
 void add_data_model(api::Grammar& grammar, const std::string& name, const std::vector<std::string>& parameters,
                     const py::function& function) {
-  const std::shared_ptr<py::function> shared(new py::function(function), [](py::function* last) {
-    const py::gil_scoped_acquire held;
-    delete last;
-  });
+  const std::shared_ptr<py::function> shared(new py::function(function),
+                                             [](py::function* last) { with_gil([&] { delete last; }); });
   std::vector<int> attributes;
   for (const sg_symbol& symbol : all(grammar.info().symbols, grammar.info().symbol_count))
     attributes.push_back(symbol.attribute_count);
   grammar.add_data_model(name, parameters, [shared, attributes](const sg_scoring& scoring) {
-    const py::gil_scoped_acquire held;
     try {
-      score_with(*shared, scoring, attributes[scoring.symbol]);
+      with_gil([&] { score_with(*shared, scoring, attributes[scoring.symbol]); });
     } catch (const py::error_already_set& error) {
       throw Raised{error};
     }
@@ -113,7 +110,6 @@ py::list objects_of(const api::Scene& scene, const api::Grammar& grammar) {
 }
 
 void bind_grammar(py::module_& module) {
-  using Released = py::call_guard<py::gil_scoped_release>;
   py::class_<Sample>(module, "Sample")
       .def("objects", [](const Sample& sample) { return objects_of(sample.scene, sample.grammar); })
       .def("image", [](Sample& sample) {

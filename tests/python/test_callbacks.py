@@ -1,5 +1,6 @@
 import os
 import signal
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -83,3 +84,18 @@ def test_threads_share_a_grammar(curves):
         found = list(pool.map(lambda image: curves.infer(image)["INK"], images))
     for image, ink in zip(images, found, strict=True):
         assert_array_equal(ink, curves.infer(image)["INK"])
+
+
+@pytest.mark.parametrize("progress", ["None", "lambda _: time.sleep(0.001)"])
+def test_python_exits_cleanly_while_a_daemon_thread_infers(progress):
+    script = f"""if True:
+        import sg, threading, time
+        def work():
+            while True:
+                sg.load("std.curves").infer(shape=(60, 80), progress={progress})
+                started.set()
+        started = threading.Event()
+        threading.Thread(target=work, daemon=True).start()
+        started.wait(20)
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)

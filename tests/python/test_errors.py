@@ -42,6 +42,8 @@ def test_impossible_evidence():
         ({"shape": (4, 5), "spacing": 0}, "positive"),
         ({"shape": (4, 5), "device": "gpu"}, "'cpu' or 'cuda'"),
         ({"shape": (4, 5), "threads": -1}, "threads"),
+        ({"shape": (4, 5), "max_sweeps": 2**40}, "max_sweeps must be a whole number"),
+        ({"shape": (4, 5), "given": [3]}, "a pose must be text"),
         ({"shape": (4, 5), "tolerance": -1}, "tolerance"),
         ({"shape": (4, 5), "given": "INK(40, 1)"}, "outside"),
         ({"shape": (4, 5), "evidence": {"INC": np.zeros((4, 5))}}, "no symbol 'INC'; it has CURVE, INK"),

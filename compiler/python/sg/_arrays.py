@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._checks import LARGEST_INT
 from ._errors import ArgumentError
 
 Floats = NDArray[np.float32]
@@ -17,7 +18,6 @@ Shape = int | Sequence[int]
 Spacing = float | Sequence[float]
 
 _MOST_PICTURE_CHANNELS = 4
-_LONGEST_AXIS = 2**31 - 1
 
 
 def numbers(values: ArrayLike, what: str) -> NDArray[Any]:
@@ -61,8 +61,8 @@ def positions_of(image: NDArray[Any], axes: int) -> tuple[int, ...]:
 
 def shape_of(shape: Shape, axes: int) -> tuple[int, ...]:
     lengths = tuple(map(operator.index, shape if isinstance(shape, Iterable) else [shape]))
-    if len(lengths) != axes or not all(0 < length <= _LONGEST_AXIS for length in lengths):
-        raise ArgumentError(f"the shape must be {axis_names(axes)}, each from 1 to {_LONGEST_AXIS}, not {lengths}")
+    if len(lengths) != axes or not all(0 < length <= LARGEST_INT for length in lengths):
+        raise ArgumentError(f"the shape must be {axis_names(axes)}, each from 1 to {LARGEST_INT}, not {lengths}")
     return lengths
 
 
@@ -73,9 +73,3 @@ def size_of(shape: Shape, spacing: Spacing, axes: int) -> _native._Size:
         raise ArgumentError(f"the spacing must be a positive number, or one for each of {axis_names(axes)}")
     steps = steps * axes if len(steps) == 1 else steps
     return [*shape_of(shape, axes)[::-1], 1, 1, 1][:3], [*steps[::-1], 1.0, 1.0, 1.0][:3]
-
-
-def memory_of(limit: float) -> int:
-    if not 0 <= limit < 2**63:
-        raise ArgumentError(f"the memory limit cannot be {limit} bytes")
-    return int(limit)

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Floats, Shape, Spacing, image_of, memory_of, numbers, shape_of, size_of
+from ._arrays import Floats, Shape, Spacing, image_of, numbers, shape_of, size_of
+from ._checks import memory_of, number, pose_of, settings_of, whole
 from ._errors import ArgumentError, Error
 from ._records import Description, Object, Part, Summary, find
 
@@ -39,7 +40,7 @@ class Engine:
         self._description = Description(grammar)
         self.shape = shape_of(shape, self._description.axes)
         size = size_of(self.shape, spacing, self._description.axes)
-        self._native = _native.Engine(grammar, size, threads, memory_of(memory), device == "cuda")
+        self._native = _native.Engine(grammar, size, whole(threads, "threads"), memory_of(memory), device == "cuda")
         self._parts = [
             [Part(name, tuple(lengths), step) for name, lengths, step in self._native.parts(symbol)]
             for symbol in range(len(self._description.symbols))
@@ -58,7 +59,7 @@ class Engine:
     def set(self, /, **settings: float) -> None:
         """Changes numbers for this engine alone, keeping the messages for a warm start."""
         with self._turn():
-            self._native.set(settings)
+            self._native.set(settings_of(settings))
             self._has_result = False
             self._description = Description(self._native.grammar())
 
@@ -82,7 +83,8 @@ class Engine:
         """As `Grammar.infer`. With `warm_start` it begins from the last run's messages."""
         axes = self._description.axes
         pixels = None if image is None else image_of(image, axes, channel_axis)
-        givens = [given] if isinstance(given, str) else list(given)
+        givens = [pose_of(text) for text in ([given] if isinstance(given, str) else given)]
+        tolerance, max_sweeps = number(tolerance, "tolerance"), whole(max_sweeps, "max_sweeps", least=1)
 
         def report(*fields: Any) -> bool:
             return progress is None or go_on(progress(Summary(*fields)))
@@ -112,7 +114,7 @@ class Engine:
     def ask(self, region: str) -> float:
         """The probability of at least one brick in a region, such as "NOSE(18..22, 30..34)"."""
         with self._turn(needs_result=True):
-            return self._native.ask(region)
+            return self._native.ask(pose_of(region))
 
     def objects(self, min_probability: float | None = None) -> list[Object]:
         """The parse, most probable first."""

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import Shape, Spacing, image_of, positions_of, size_of
+from ._checks import settings_of, whole
 from ._data_models import DataModel, add_data_model
 from ._engine import Device, Engine, Evidence, Progress
 from ._errors import ArgumentError
@@ -54,7 +55,7 @@ class Grammar:
     def with_parameters(self, /, **settings: float) -> Grammar:
         """A grammar with other values for some `const`s and `param`s."""
         native = self._native.copy()
-        native.set(settings)
+        native.set(settings_of(settings))
         return Grammar(native, self._data_models)
 
     def with_data_models(self, /, **models: DataModel) -> Grammar:
@@ -120,6 +121,5 @@ class Grammar:
 
     def sample(self, shape: Shape = (), *, seed: int = 0, spacing: Spacing = 1) -> Sample:
         """Draws a scene. A seed gives the same one as `sgc sample` does."""
-        if not 0 <= seed < 2**64:
-            raise ArgumentError(f"the seed must be from 0 to 2**64 - 1, not {seed}")
+        seed = whole(seed, "the seed", most=2**64 - 1)
         return Sample(self._native.sample(size_of(shape, spacing, self.axes), seed), self._description)
