@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <ranges>
+#include <utility>
 
 #include "runtime/data_models/pixel_model.h"
 #include "runtime/grammar/links.h"
@@ -164,7 +165,26 @@ Summary Conditions::run(Runner& runner, const InferOptions& options) const {
   for (int plane = 0; plane < std::ssize(planes_); plane++) runner.set_evidence(plane, planes_[plane]);
   for (int symbol = 0; symbol < std::ssize(positions_); symbol++)
     runner.set_position_evidence(symbol, positions_[symbol].log_ratios, positions_[symbol].step);
-  return partial_.empty() ? runner.run({}, options) : run_with_hidden_children(runner, {}, partial_, options);
+  return partial_.empty() ? runner.run({}, options) : run_with_partial_labels(runner, options);
+}
+
+Summary Conditions::run_with_partial_labels(Runner& runner, InferOptions options) const {
+  const bool counts = std::exchange(options.counts, false);
+  Summary total = runner.run({}, options);
+  const std::vector<std::vector<float>> messages =
+      hidden_child_messages(runner, {}, partial_, std::vector<float>(partial_.size()), options, total);
+  std::vector<Bias> biases;
+  for (std::size_t i = 0; i < partial_.size(); i++) biases.push_back({.blocks = partial_[i], .each = messages[i]});
+  options.counts = counts;
+  options.warm_start = true;
+  const Summary last = runner.run(biases, options);
+  add_run(total, last);
+  total.converged = last.converged;
+  // The messages are no part of the evidence. Each block is one brick.
+  for (const Bias& bias : biases)
+    for (std::size_t i = 0; const Block& block : bias.blocks)
+      total.log_evidence -= bias.each[i++] * runner.engine().marginal(block.plane)[block.grid.index(block.low)];
+  return total;
 }
 
 double Conditions::bytes() const {

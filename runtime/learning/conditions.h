@@ -34,6 +34,7 @@ class Conditions {
     std::vector<float> log_ratios;
   };
 
+  Summary run_with_partial_labels(Runner& runner, InferOptions options) const;
   void add_mask(const Model& model, int symbol, const ImageLayout& layout, std::span<const float> mask);
   void add_image(const Model& model, const Observer& observer, const Image& image, const ParallelFor& parallel_for);
   void close(const Model& model, int symbol, const Extent& extent, std::span<const std::vector<Block>> regions);
