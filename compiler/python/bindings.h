@@ -17,6 +17,7 @@ namespace api = sg::api;
 
 void bind_grammar(py::module_& module);
 void bind_engine(py::module_& module);
+void bind_learning(py::module_& module);
 
 /// Carries a data model's exception through the library, which would keep only the message of a std::exception.
 struct Raised {

@@ -63,6 +63,7 @@ PYBIND11_MODULE(_native, module) {
   });
   bind_grammar(module);
   bind_engine(module);
+  bind_learning(module);
 }
 
 }  // namespace sgc::python

@@ -7,6 +7,7 @@ from ._data_models import Scoring
 from ._engine import Engine
 from ._errors import ArgumentError, CancelledError, Error, GrammarError, ImpossibleEvidenceError, Problem
 from ._grammar import Grammar
+from ._learning import Example, Iteration, Label, Learned, LearnedNumber, learn
 from ._loading import clear_cache, compile, load
 from ._native import standard_grammars
 from ._native import version as __version__
@@ -18,9 +19,14 @@ __all__ = [
     "CancelledError",
     "Engine",
     "Error",
+    "Example",
     "Grammar",
     "GrammarError",
     "ImpossibleEvidenceError",
+    "Iteration",
+    "Label",
+    "Learned",
+    "LearnedNumber",
     "Object",
     "Part",
     "Problem",
@@ -32,6 +38,7 @@ __all__ = [
     "__version__",
     "clear_cache",
     "compile",
+    "learn",
     "load",
     "standard_grammars",
 ]

@@ -15,7 +15,7 @@ def whole(value: float, name: str, least: int = 0, most: int = LARGEST_INT) -> i
     return int(value)
 
 
-def number(value: float, name: str) -> float:
+def number(value: float | str, name: str) -> float:
     if isinstance(value, str) or not hasattr(value, "__float__"):
         raise TypeError(f"{name} must be a number, not {value!r}")
     return float(value)

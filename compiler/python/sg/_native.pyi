@@ -7,16 +7,36 @@ _Size = tuple[list[int], list[float]]
 _Summary = tuple[bool, int, float, float, bool, float, float, float]
 _Symbol = tuple[str, int, dict[str, tuple[int | float | str, ...]], str | None]
 _Object = tuple[int, int, tuple[float, float, float], float, float, float, tuple[int, ...]]
+_Label = tuple[int, int, list[float], float, float, list[float]]
+_Example = tuple[_Size, NDArray[Any] | None, bool, dict[int, NDArray[Any]], list[_Label]]
+_Iteration = tuple[float, float, float, int, int]
 
 version: str
 positions: int
 default_tolerance: float
 default_max_sweeps: int
+default_max_iterations: int
+default_learning_tolerance: float
+default_sweep_tolerance: float
+default_learning_sweeps: int
 
 def standard_grammars() -> list[str]: ...
 def is_standard_name(name: bytes, /) -> bool: ...
 def load(name: bytes, /) -> Grammar: ...
 def from_text(text: bytes, name: bytes, /) -> Grammar: ...
+def learn(
+    grammar: Grammar,
+    examples: list[_Example],
+    max_iterations: int,
+    tolerance: float,
+    sweep_tolerance: float,
+    max_sweeps: int,
+    complete_labels: bool,
+    threads: int,
+    memory: int,
+    progress: Callable[[str, list[_Iteration]], bool] | None,
+    /,
+) -> tuple[Grammar, bool, list[_Iteration], list[tuple[str, float, float]], list[tuple[bytes, str]], str]: ...
 
 class Sample:
     def objects(self) -> list[_Object]: ...
