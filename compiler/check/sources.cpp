@@ -43,10 +43,6 @@ std::vector<std::string> standard_grammars() {
   return names;
 }
 
-bool is_standard_name(const std::string& name) {
-  return name.starts_with("std.") && name.find_first_of("./", 4) == std::string::npos && name != "std.sg";
-}
-
 sg::SourceFile read_standard(const std::string& name) {
   const auto library = standard_library();
   const auto found = std::ranges::find(library, name, &StandardGrammar::name);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/grammar/problem.h"
+#include "runtime/grammar/standard_names.h"
 
 namespace sgc {
 
@@ -15,8 +16,7 @@ struct MissingSource : sg::Error {
   std::string fix;
 };
 
-/// Whether a name is of the form std.NAME, and not a path.
-bool is_standard_name(const std::string& name);
+using sg::is_standard_name;
 
 /// These throw MissingSource. A file is read only far enough to tell that it is too large.
 sg::SourceFile read_standard(const std::string& name);

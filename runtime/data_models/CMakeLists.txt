@@ -3,3 +3,5 @@ sg_folder_library(sg_data_models PUBLIC sg_grammar PRIVATE nlohmann_json::nlohma
 file(GLOB models CONFIGURE_DEPENDS */*.cpp)
 target_sources(sg_data_models PRIVATE ${models})
 target_compile_options(sg_data_models PRIVATE -ftree-vectorize)
+file(GLOB filters filters/*.cpp)
+set_source_files_properties(${filters} PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")

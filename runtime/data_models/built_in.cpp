@@ -1,3 +1,4 @@
+#include "runtime/data_models/filters/filters.h"
 #include "runtime/data_models/gaussian/gaussian.h"
 #include "runtime/data_models/histogram/histogram.h"
 #include "runtime/data_models/logit/logit.h"
@@ -6,7 +7,8 @@
 namespace sg {
 
 DataModelRegistry built_in_data_models() {
-  return {{"gaussian", gaussian_kind()},
+  return {{"filters", filters_kind()},
+{"gaussian", gaussian_kind()},
           {"histogram", histogram_kind()},
           {"logit", logit_kind()},
           {"poisson", poisson_kind()}};

@@ -4,6 +4,8 @@
 
 #include <ranges>
 
+#include "runtime/grammar/standard_names.h"
+
 namespace sg {
 namespace {
 
@@ -35,7 +37,8 @@ Weights load_weights(const Grammar& grammar, const Symbol& symbol, const Weights
 }
 
 std::filesystem::path weights_path(const Grammar& grammar, const Observation& observation) {
-  return std::filesystem::path(grammar.files[observation.span.file].name).parent_path() / observation.weights;
+  const std::filesystem::path source = grammar.files[observation.span.file].name;
+  return (is_standard_name(source.native()) ? standard_folder : source.parent_path()) / observation.weights;
 }
 
 Observer::Observer(std::shared_ptr<const Model> model, const DataModelRegistry& registry,
