@@ -99,6 +99,18 @@ void add_dataset(CLI::App& command, DatasetOptions& options) {
   add_signal(command, options.signal);
 }
 
+void add_run(CLI::App& command, RunOptions& options) {
+  add(command, "--tolerance", "T", "Stop when the residual falls below this",
+      [&](Text text) { options.tolerance = parse_fraction("--tolerance", text); });
+  add(command, "--max-sweeps", "N", "Stop after this many sweeps",
+      [&](Text text) { options.max_sweeps = parse_count("--max-sweeps", text, 1); });
+  add(command, "--threads", "N", "Default: every core",
+      [&](Text text) { options.threads = parse_count("--threads", text, 0); });
+  add(command, "--memory", "SIZE", "Refuse work that needs more, such as 2G (default: most of the machine's)",
+      [&](Text text) { options.memory = parse_memory(text); });
+  add_choice(command, "--device", {"cpu", "cuda"}, "Where inference runs", into(options.device));
+}
+
 void describe(CLI::App& command, CheckOptions& options) {
   add_common(command, options.common, "The image size to estimate for");
   add_choice(command, "--dump", {"syntax", "grammar", "model", "schedule", "ir", "llvm", "asm"},
@@ -117,17 +129,9 @@ void describe(CLI::App& command, InferOptions& options) {
                onto(options.givens));
   add_repeated(command, "--ask", "POSE", "Print the probability of at least one 'NOSE(18..22, 30..34)'",
                onto(options.questions));
-  add(command, "--tolerance", "T", "Stop when the residual falls below this",
-      [&](Text text) { options.tolerance = parse_fraction("--tolerance", text); });
-  add(command, "--max-sweeps", "N", "Stop after this many sweeps",
-      [&](Text text) { options.max_sweeps = parse_count("--max-sweeps", text, 1); });
   add(command, "--min-probability", "P", "Leave less probable objects out of objects.json",
       [&](Text text) { options.min_probability = parse_fraction("--min-probability", text); });
-  add(command, "--threads", "N", "Default: every core",
-      [&](Text text) { options.threads = parse_count("--threads", text, 0); });
-  add(command, "--memory", "SIZE", "Refuse work that needs more, such as 2G (default: most of the machine's)",
-      [&](Text text) { options.memory = parse_memory(text); });
-  add_choice(command, "--device", {"cpu", "cuda"}, "Where inference runs", into(options.device));
+  add_run(command, options.run);
 }
 
 void describe(CLI::App& command, LearnOptions& options) {
@@ -159,6 +163,21 @@ void describe(CLI::App& command, SampleOptions& options) {
       [&](Text text) { options.seed = parse_seed(text); });
   add(command, "--count", "N", "How many scenes (default 1)",
       [&](Text text) { options.count = parse_count("--count", text, 1); });
+  add_masks(command, "Draw an image for each of these masks, instead of scenes", options.masks);
+}
+
+void describe(CLI::App& command, EvalOptions& options) {
+  add_common(command, options.common, "");
+  command.remove_option(command.get_option("--size"));
+  add_dataset(command, options.dataset);
+  add_output(command, "DIR", "The folder for scores.json and the plots (default: scores)", options.output);
+  add(command, "--within", "PIXELS", "How far off a pixel or a point may be and still count (default 2)",
+      [&](Text text) { options.within = parse_distance("--within", text); });
+  add(command, "--iou", "SHARE", "How much a box must overlap its label (default 0.5)",
+      [&](Text text) { options.iou = parse_fraction("--iou", text); });
+  add(command, "--threshold", "P", "The probability from which something counts as found (default 0.5)",
+      [&](Text text) { options.threshold = parse_fraction("--threshold", text); });
+  add_run(command, options.run);
 }
 
 void describe(CLI::App& command, CompileOptions& options) {
@@ -241,6 +260,7 @@ Request parse_command_line(std::vector<std::string> arguments) {
   add_command<InferOptions>(app, "infer", "Find the probability of every brick, and the objects", request);
   add_command<LearnOptions>(app, "learn", "Fit a grammar's numbers, and train its data models", request);
   add_command<SampleOptions>(app, "sample", "Draw scenes, with images and labels", request);
+  add_command<EvalOptions>(app, "eval", "Score a grammar against masks and labels, with plots", request);
   add_command<CompileOptions>(app, "compile", "Write a header and a library for C and C++ programs", request);
   add_command<ExportOptions>(app, "export", "Write the explicit factor graph in the UAI format", request);
 

@@ -11,6 +11,7 @@ int run_command(const InferOptions& options, const Console& console);
 int run_command(const LearnOptions& options, const Console& console);
 int run_command(const SampleOptions& options, const Console& console);
 int run_command(const CompileOptions& options, const Console& console);
+int run_command(const EvalOptions& options, const Console& console);
 int run_command(const ExportOptions& options, const Console& console);
 
 }  // namespace sgc

@@ -19,4 +19,10 @@ sg::OpenedDataset open_dataset(const LoadedGrammar& loaded, const DatasetOptions
   return opened;
 }
 
+std::set<std::filesystem::path> canonical_files(const sg::OpenedDataset& opened) {
+  std::set<std::filesystem::path> files;
+  for (const std::filesystem::path& file : opened.files) files.insert(weakly_canonical(file));
+  return files;
+}
+
 }  // namespace sgc

@@ -10,4 +10,7 @@ namespace sgc {
 sg::OpenedDataset open_dataset(const LoadedGrammar& loaded, const DatasetOptions& options,
                                const sg::ParallelFor& threads, const sg::Ranks& ranks, const Console& console);
 
+/// The files that no result may replace, as StagedFolder wants them.
+std::set<std::filesystem::path> canonical_files(const sg::OpenedDataset& opened);
+
 }  // namespace sgc

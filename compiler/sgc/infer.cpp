@@ -6,7 +6,9 @@
 #include "compiler/sgc/commands.h"
 #include "compiler/sgc/inputs.h"
 #include "compiler/sgc/memory.h"
+#include "compiler/sgc/run_options.h"
 #include "runtime/io/file.h"
+#include "runtime/io/mpi_ranks.h"
 #include "runtime/io/posterior_files.h"
 
 namespace sgc {
@@ -23,19 +25,16 @@ class Batch {
         loaded_(options.common),
         loading_ms_(since_start_.ms()),
         inputs_(loaded_, options.input, options.common.size, console),
-        threads_(sg::thread_pool(options.threads)) {
+        engine_(engine_options(options.run)) {
     for (const std::string& text : options.givens) givens_.push_back(sg::parse_given(*loaded_.model, text));
     for (const std::string& text : options.questions) questions_.push_back(sg::parse_region(*loaded_.model, text));
   }
 
   int run() {
     const std::vector<Input>& inputs = inputs_.all();
-    std::size_t failures = 0;
-    for (std::size_t i = 0; i < inputs.size(); i++) {
-      console_.stop_if_interrupted();
-      const std::string place = inputs.size() > 1 ? fmt::format("[{}/{}] ", i + 1, inputs.size()) : "";
-      if (!run_one(inputs[i], fs::path(options_.output) / (inputs.size() > 1 ? inputs[i].name : ""), place)) failures++;
-    }
+    const auto failures = static_cast<std::size_t>(
+        sg::sum_items(*ranks_, ranks_->count(), [&](std::size_t) { return std::vector{run_own_images()}; })[0]);
+    if (!ranks_->leads()) return exit_done;  // A failure here would make mpirun stop the first rank's report.
     if (failures > 0 && inputs.size() > 1)
       console_.error(fmt::format("{} of {} images failed", failures, inputs.size()));
     if (failures < inputs.size()) console_.print(fmt::format("The results are in {}", options_.output));
@@ -43,6 +42,19 @@ class Batch {
   }
 
  private:
+  /// Returns how many failed.
+  double run_own_images() {
+    const std::vector<Input>& inputs = inputs_.all();
+    double failures = 0;
+    for (std::size_t i = 0; i < inputs.size(); i++) {
+      if (!ranks_->owns(i)) continue;
+      console_.stop_if_interrupted();
+      const std::string place = inputs.size() > 1 ? fmt::format("[{}/{}] ", i + 1, inputs.size()) : "";
+      if (!run_one(inputs[i], fs::path(options_.output) / (inputs.size() > 1 ? inputs[i].name : ""), place)) failures++;
+    }
+    return failures;
+  }
+
   /// A bad input fails its own image. A failure to write ends the batch, since it would fail every image.
   bool run_one(const Input& input, const fs::path& destination, const std::string& place) {
     sg::StagedFolder folder(destination);
@@ -52,7 +64,7 @@ class Batch {
     try {
       image = inputs_.read(input, [&](const sg::ImageLayout& layout) { prepare_session(layout); });
       const Stopwatch stopwatch;
-      evidence.emplace(inputs_.evidence(input, image, threads_));
+      evidence.emplace(inputs_.evidence(input, image, engine_.parallel_for));
       report.evidence_ms = stopwatch.ms();
       infer(*evidence, place + input.name, report);
     } catch (const sg::Cancelled&) {
@@ -67,7 +79,7 @@ class Batch {
     parse_options.min_probability = options_.min_probability.value_or(parse_options.min_probability);
     const std::vector<sg::Object> objects = session_->parse(parse_options);
     console_.stop_if_interrupted();
-    sg::write_posterior(folder, *session_, image.view(), objects, report, threads_);
+    sg::write_posterior(folder, *session_, image.view(), objects, report, engine_.parallel_for);
     console_.stop_if_interrupted();
     folder.commit(inputs_.files());
     print(place + (input.path.empty() ? loaded_.size_text(image.layout) : input.name), report, objects);
@@ -77,12 +89,12 @@ class Batch {
   void prepare_session(const sg::ImageLayout& layout) {
     for (const sg::Region& question : questions_) sg::blocks_of(*loaded_.model, layout.extent(), question);
     const Workload work{layout, !options_.input.images.empty(), inputs_.evidence_symbols(), givens_, questions_};
-    const std::int64_t memory = memory_for_engine(*loaded_.model, work, options_.memory);
+    const std::int64_t memory = memory_for_engine(*loaded_.model, work, options_.run.memory);
     if (!session_ || session_->extent() != layout.extent()) {
       session_.reset();
-      session_.emplace(
-          loaded_.model, layout.extent(), kernels_,
-          sg::EngineOptions{threads_, memory, options_.device == "cuda" ? sg::Device::Cuda : sg::Device::Cpu});
+      sg::EngineOptions engine = engine_;
+      engine.memory_limit = memory;
+      session_.emplace(loaded_.model, layout.extent(), kernels_, engine);
     }
     session_->set_givens(givens_);
   }
@@ -94,9 +106,7 @@ class Batch {
       session_->set_position_evidence(symbol, evidence.positions(symbol).values, evidence.positions(symbol).step);
 
     Progress progress(console_);
-    sg::InferOptions options;
-    options.tolerance = options_.tolerance.value_or(options.tolerance);
-    options.max_sweeps = options_.max_sweeps.value_or(options.max_sweeps);
+    sg::InferOptions options = infer_options(options_.run);
     options.progress = [&](const sg::Summary& so_far) {
       progress.update([&] {
         return fmt::format("{}{}sweep {}, residual {:.2g}", name, name.empty() ? "" : ": ", so_far.sweeps,
@@ -127,7 +137,8 @@ class Batch {
   LoadedGrammar loaded_;
   double loading_ms_;
   Inputs inputs_;
-  sg::ParallelFor threads_;
+  sg::EngineOptions engine_;
+  std::shared_ptr<const sg::Ranks> ranks_ = sg::launched_ranks();
   std::shared_ptr<sg::KernelSource> kernels_ = make_jit();
   std::vector<sg::Given> givens_;
   std::vector<sg::Region> questions_;

@@ -109,6 +109,12 @@ double parse_fraction(std::string_view option, std::string_view text) {
   return *value;
 }
 
+double parse_distance(std::string_view option, std::string_view text) {
+  const std::optional<double> value = whole_text_as<double>(text);
+  if (!value || *value < 0) refuse(option, text, "a number from 0");
+  return *value;
+}
+
 int parse_count(std::string_view option, std::string_view text, int least) {
   const std::optional<int> value = whole_text_as<int>(text);
   if (!value || *value < least) refuse(option, text, fmt::format("a whole number from {}", least));

@@ -17,6 +17,7 @@ std::pair<std::string, std::filesystem::path> parse_mask(std::string_view text);
 std::pair<std::string, std::string> parse_rename(std::string_view text);
 
 double parse_fraction(std::string_view option, std::string_view text);
+double parse_distance(std::string_view option, std::string_view text);
 int parse_count(std::string_view option, std::string_view text, int least);
 
 }  // namespace sgc

@@ -44,6 +44,15 @@ struct DatasetOptions {
   sg::SignalOptions signal;
 };
 
+/// How inference runs.
+struct RunOptions {
+  std::optional<double> tolerance;
+  std::optional<int> max_sweeps;
+  int threads = 0;
+  double memory = 0;  ///< Bytes; 0 means most of the machine's.
+  std::string device = "cpu";
+};
+
 struct CheckOptions {
   CommonOptions common;
   std::string dump;
@@ -55,12 +64,8 @@ struct InferOptions {
   std::string output;
   std::vector<std::string> givens;
   std::vector<std::string> questions;
-  std::optional<double> tolerance;
-  std::optional<int> max_sweeps;
   std::optional<double> min_probability;
-  int threads = 0;
-  double memory = 0;  ///< Bytes; 0 means most of the machine's.
-  std::string device = "cpu";
+  RunOptions run;
 };
 
 struct LearnOptions {
@@ -82,6 +87,17 @@ struct SampleOptions {
   std::string output;
   std::uint64_t seed = 0;
   int count = 1;
+  std::map<std::string, std::filesystem::path> masks;
+};
+
+struct EvalOptions {
+  CommonOptions common;
+  DatasetOptions dataset;
+  std::string output = "scores";
+  std::optional<double> within;
+  std::optional<double> iou;
+  std::optional<double> threshold;
+  RunOptions run;
 };
 
 struct CompileOptions {
@@ -104,8 +120,8 @@ struct Message {
   std::string text;
 };
 
-using Request =
-    std::variant<Message, CheckOptions, InferOptions, LearnOptions, SampleOptions, CompileOptions, ExportOptions>;
+using Request = std::variant<Message, CheckOptions, InferOptions, LearnOptions, EvalOptions, SampleOptions,
+                             CompileOptions, ExportOptions>;
 
 /// Throws UsageError.
 Request parse_command_line(std::vector<std::string> arguments);

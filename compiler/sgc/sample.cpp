@@ -1,3 +1,5 @@
+#include "compiler/sgc/sample.h"
+
 #include <fmt/core.h>
 
 #include "compiler/sgc/commands.h"
@@ -15,9 +17,6 @@ namespace sgc {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Scene 0 has the seed itself. The others step by a large odd number, so that runs with seeds 1 and 2 share no scene.
-std::uint64_t seed_of(std::uint64_t seed, int scene) { return seed + scene * std::uint64_t{0x9E3779B97F4A7C15}; }
 
 std::string stem_of(int scene) { return fmt::format("{:04}", scene); }
 
@@ -46,6 +45,7 @@ std::vector<sg::Object> write_scene(const LoadedGrammar& loaded, const sg::Image
 }  // namespace
 
 int run_command(const SampleOptions& options, const Console& console) {
+  if (!options.masks.empty()) return sample_for_masks(options, console);
   const LoadedGrammar loaded(options.common);
   if (options.common.size.empty() && loaded.axes > 0) throw UsageError("give --size, such as --size 640x480");
   console.show(loaded.observer.warnings(), loaded.grammar().files);

@@ -52,6 +52,7 @@ class Observer {
   /// An image of these bricks with the layout's size and spacing, or none if no model makes images. Where several
   /// models share a channel, the first one gives the background.
   [[nodiscard]] std::optional<Image> draw(ImageLayout layout, std::span<const Brick> bricks, std::uint64_t seed) const;
+  [[nodiscard]] bool draws(int plane) const { return painter(plane) != nullptr; }
   /// How many channels draw() gives.
   [[nodiscard]] int drawn_channels() const;
 

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "compiler/sgc/options.h"
+#include "runtime/inference/engine.h"
+
+namespace sgc {
+
+inline sg::EngineOptions engine_options(const RunOptions& options) {
+  return {sg::thread_pool(options.threads), static_cast<std::int64_t>(options.memory),
+          options.device == "cuda" ? sg::Device::Cuda : sg::Device::Cpu};
+}
+
+inline sg::InferOptions infer_options(const RunOptions& options) {
+  sg::InferOptions infer;
+  infer.tolerance = options.tolerance.value_or(infer.tolerance);
+  infer.max_sweeps = options.max_sweeps.value_or(infer.max_sweeps);
+  return infer;
+}
+
+}  // namespace sgc
