@@ -93,8 +93,8 @@ double logit_log_likelihood(Arguments& arguments, std::span<const double> statis
       const Sums sums = sums_of(statistics, bin, on);
       if (sums.count <= 0) continue;
       const double log_odds = (on ? 1 : -1) * ((gain * sums.sum / sums.count) + offset);
-      // One imagined mistake in each state keeps the gain finite where the scores separate them.
-      total += sums.count * (log_sigmoid(log_odds) - (log_odds / ((on ? all_on : all_off) + 2)));
+      // A hundredth of an imagined mistake in each state keeps the gain finite where the scores separate them.
+      total += sums.count * (log_sigmoid(log_odds) - (0.01 * log_odds / (on ? all_on : all_off)));
     }
   return total;
 }

@@ -11,7 +11,7 @@ struct Dots : Workplace {
     fs::create_directories("images");
     fs::create_directories("masks");
     for (const std::string name : {"a.npy", "b.npy"}) {
-      save("images/" + name, {8}, {1, 9, 3, 1, 11, 3, 1, 3});
+      save("images/" + name, {8}, {0, 18, 4, 0, 22, 4, 0, 4});
       save("masks/" + name, {8}, {0, 1, 0, 0, 1, 0, 0, 0});
     }
     write("dots.sg",
@@ -26,7 +26,7 @@ TEST_CASE_FIXTURE(Dots, "learn writes the same source with new numbers, a table 
   CHECK(list("out") == "new.learning.svg new.sg");
   CHECK(read("out/new.sg") ==
         "\xEF\xBB\xBF// Dots \xE2\x86\x92 here.\r\nsymbol DOT: (x)  root 0.25;\r\n"
-        "observe DOT ~ gaussian(on = 10, off = 2, sigma = 1);\r\n");
+        "observe DOT ~ gaussian(on = 20, off = 2, sigma = 2);\r\n");
   CHECK_MENTIONS(out, "iteration 2: log evidence -4.50");
   CHECK_MENTIONS(out, "   2  root of DOT                     0.5        0.25");
   done("learn dots.sg --images images -o unlabelled.sg");

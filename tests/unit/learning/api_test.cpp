@@ -13,7 +13,7 @@ Grammar grammar_of(const char* text) {
 }
 
 const std::vector<std::uint8_t> mask{0, 255, 0, 0, 255, 0, 0, 0};
-const std::vector<float> signal{1, 9, 3, 1, 11, 3, 1, 3};
+const std::vector<float> signal{0, 8, 4, 0, 12, 4, 0, 4};
 
 TEST_CASE("the C++ API learns from masks, and returns a grammar that runs and its source") {
   const Grammar dots = grammar_of("symbol DOT: (x) root 0.5; observe DOT ~ gaussian(on = 5, off = 4, sigma = 3);");
@@ -21,8 +21,8 @@ TEST_CASE("the C++ API learns from masks, and returns a grammar that runs and it
   CHECK(learned.converged());
   CHECK(learned.history().size() == 2);
   CHECK(learned.numbers()[0].name == std::string("root of DOT"));
-  CHECK(learned.sources()[0].text ==
-        std::string("symbol DOT: (x) root 0.25; observe DOT ~ gaussian(on = 10, off = 2, sigma = 1);"));
+  CHECK(std::string(learned.sources()[0].text) ==
+        std::string("symbol DOT: (x) root 0.25; observe DOT ~ gaussian(on = 10, off = 2, sigma = 2);"));
   Engine engine(learned.grammar(), 8);
   engine.infer();
   CHECK(engine.marginal(0)[3] == doctest::Approx(0.25));

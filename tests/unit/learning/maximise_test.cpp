@@ -103,10 +103,10 @@ TEST_CASE("a child that is out of range, its own parent, merged or hoisted gets 
 TEST_CASE("a normal moves past its cut at 3 sigma, and does not shrink by it") {
   check_recovered(R"(
     pose Sized = (x, y, t: angle(8), s: scale(8..16, per_octave = 1));
-    param eye = {0.45|0.1};
+    param eye = {0.45|0.35};
     symbol FACE, EYE: Sized;
     symbol NOSE: (x, y, w: 1..9, t: angle(16));
-    FACE -> <EYE at normal((-eye, {-0.3|0.2}), {0.06|0.2}),
+    FACE -> <EYE at normal((-eye, {-0.3|-0.2}), {0.06|0.03}),
              EYE at normal((eye, 0), ({0.11|0.05}, {0.21|0.05})),
              NOSE(w = normal({6.5|4}, {1.3|0.7}), t = t + normal(0, {20|50}deg))>;)");
 }

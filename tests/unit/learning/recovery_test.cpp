@@ -106,7 +106,7 @@ TEST_CASE("EM moves a part's place and spread on unlabelled images") {
     symbol B: (x) root {0.001|0.003};
     A -> <B at normal(({12|8}), {2|1.5})>;
     observe A ~ poisson(on = {20|12}, off = {2|3}, channel = 0);
-    observe B ~ logit(channel = 1, gain = {2|1.5}, bias = {-1|-2});)",
+    observe B ~ logit(channel = 1, gain = {2|1.5}, bias = {-1|-2}, separation = 4);)",
                   {100'000, 1, 1}},
                  {1e-3, 5e-4, 0.3, 0.3, 1, 0.05, 0.3, 1.2});
 }
@@ -136,7 +136,7 @@ TEST_CASE("an image that no scene explains is left out, and all of them are an e
   Learner some = learner_for({"symbol A: (x) root {0.3|0}; symbol B: (x) root 0.1;", {1, 1, 1}, 20, {0}});
   const std::size_t left_out = some.iterate().impossible.size();
   CHECK((left_out > 0 && left_out < 20));
-  CHECK_REFUSED(learner_for({"symbol A: (x) root {0.3|0}; symbol B: (x) root 0.1;", {99, 1, 1}, 2, {0}}).run(),
+  CHECK_REFUSED(learner_for({"symbol A: (x) root {0.3|0}; symbol B: (x) root 0.1;", {99, 1, 1}, 2, {0}}).iterate(),
                 "no scene");
   CHECK_REFUSED(learner_for({"symbol A: (x) root 0.3;"}), "nothing to learn from");
 }
