@@ -53,10 +53,9 @@ api::Buffer view_of(const py::buffer& array) {
 
 PYBIND11_MODULE(_native, module) {
   module.attr("version") = SG_VERSION;
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {
-      std::rethrow_exception(thrown);
+      std::rethrow_exception(std::move(thrown));
     } catch (const api::Error& error) {
       raise(error);
     }
