@@ -77,9 +77,8 @@ class Batch {
     }
     sg::ParseOptions parse_options;
     parse_options.min_probability = options_.min_probability.value_or(parse_options.min_probability);
-    const std::vector<sg::Object> objects = session_->parse(parse_options);
-    console_.stop_if_interrupted();
-    sg::write_posterior(folder, *session_, image.view(), objects, report, engine_.parallel_for);
+    const std::vector<sg::Object> objects =
+        sg::write_posterior(folder, *session_, image.view(), parse_options, report, engine_.parallel_for);
     console_.stop_if_interrupted();
     folder.commit(inputs_.files());
     print(place + (input.path.empty() ? loaded_.size_text(image.layout) : input.name), report, objects);

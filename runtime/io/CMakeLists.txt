@@ -7,7 +7,7 @@ sg_folder_library(sg_io PUBLIC sg_data_models sg_scenes
                   PRIVATE PNG::PNG nlohmann_json::nlohmann_json ${ZIP_LIBRARY} ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
 file(GLOB parts CONFIGURE_DEPENDS pictures/*.cpp truth/*.cpp)
 target_sources(sg_io PRIVATE ${parts})
-target_compile_options(sg_io PRIVATE -ftree-vectorize)
+target_compile_options(sg_io PRIVATE -ftree-vectorize -fno-trapping-math)
 
 # A module lies at the same place relative to a program in the build tree and in an installation.
 set(module_folder lib/sg)

@@ -9,41 +9,52 @@
 namespace sg {
 namespace {
 
-Picture symbol_picture(const Session& session, int symbol, const ImageLayout& layout) {
-  const Model& model = session.model();
+using Marginals = std::function<std::span<const float>(int plane)>;
+
+Picture symbol_picture(const Model& model, int symbol, const Marginals& marginal, const ImageLayout& layout) {
   if (model.grammar->symbols[symbol].axes > 0) {
-    const PositionMap map = session.at_least_one(symbol);
+    const PositionMap map = any_plane_on(model, symbol, layout.extent(), marginal);
     return probability_picture(map.grid, map.values, layout);
   }
   std::vector<float> probabilities;
   for (int i = 0; i < model.symbols[symbol].count; i++)
-    probabilities.push_back(session.marginal(model.symbols[symbol].first + i)[0]);
+    probabilities.push_back(marginal(model.symbols[symbol].first + i)[0]);
   return bar_picture(model, symbol, probabilities);
+}
+
+void do_both(const ParallelFor& parallel_for, const std::function<void()>& one, const std::function<void()>& other) {
+  parallel_for(2, [&](std::size_t job) { (job == 0 ? one : other)(); });
 }
 
 }  // namespace
 
-void write_posterior(const StagedFolder& folder, const Session& session, const ImageView& image,
-                     std::span<const Object> objects, const RunReport& report, const ParallelFor& parallel_for) {
+std::vector<Object> write_posterior(const StagedFolder& folder, const Session& session, const ImageView& image,
+                                    const ParseOptions& parse_options, const RunReport& report,
+                                    const ParallelFor& parallel_for) {
   const Model& model = session.model();
-  // A session is for one thread at a time, so only the first job reads it.
-  const std::array<std::function<void()>, 2> jobs{
-      [&] {
-        for (int symbol = 0; symbol < std::ssize(model.symbols); symbol++) {
-          const std::string& name = model.grammar->symbols[symbol].name;
-          write_symbol(folder.file(name), model, symbol, session.extent(),
-                       [&](int plane) { return session.marginal(plane); });
-          write_png(folder.file(name + ".png"), symbol_picture(session, symbol, image.layout));
-        }
-      },
-      [&] {
-        const bool name_taken = find_symbol(*model.grammar, "overlay").has_value();
-        write_png(folder.file(name_taken ? "overlay-objects.png" : "overlay.png"),
-                  overlay_picture(model, image, objects));
-        write_objects(folder.file("objects.json"), model, objects);
-        write_summary(folder.file("summary.json"), report);
-      }};
-  parallel_for(jobs.size(), [&](std::size_t job) { jobs[job](); });
+  // A session is for one thread at a time, so only the parse uses it from here on.
+  std::vector<std::span<const float>> planes(model.planes.size());
+  for (int plane = 0; plane < std::ssize(planes); plane++) planes[plane] = session.marginal(plane);
+  const Marginals marginal = [&](int plane) { return planes[plane]; };
+
+  const auto write_symbols = [&] {
+    for (int symbol = 0; symbol < std::ssize(model.symbols); symbol++) {
+      const std::string& name = model.grammar->symbols[symbol].name;
+      write_symbol(folder.file(name), model, symbol, image.layout.extent(), marginal);
+      write_png(folder.file(name + ".png"), symbol_picture(model, symbol, marginal, image.layout));
+    }
+    write_summary(folder.file("summary.json"), report);
+  };
+  std::vector<Object> objects;
+  const auto write_parse = [&] {
+    objects = session.parse(parse_options);
+    const char* overlay = find_symbol(*model.grammar, "overlay") ? "overlay-objects.png" : "overlay.png";
+    do_both(
+        parallel_for, [&] { write_png(folder.file(overlay), overlay_picture(model, image, objects)); },
+        [&] { write_objects(folder.file("objects.json"), model, objects); });
+  };
+  do_both(parallel_for, write_parse, write_symbols);
+  return objects;
 }
 
 }  // namespace sg

@@ -8,8 +8,9 @@
 namespace sg {
 
 /// Writes what inference on one image found: for each symbol an array and a picture, then objects.json, overlay.png
-/// and summary.json. The image may be without values.
-void write_posterior(const StagedFolder& folder, const Session& session, const ImageView& image,
-                     std::span<const Object> objects, const RunReport& report, const ParallelFor& parallel_for);
+/// and summary.json. It parses while it writes the arrays, and returns the objects. The image may be without values.
+std::vector<Object> write_posterior(const StagedFolder& folder, const Session& session, const ImageView& image,
+                                    const ParseOptions& parse_options, const RunReport& report,
+                                    const ParallelFor& parallel_for);
 
 }  // namespace sg

@@ -165,11 +165,6 @@ void Steps::add(const Stencil& stencil) {
   }
 }
 
-bool Steps::contains(const Offset& offset) const {
-  const auto [x, y, z] = offset;
-  return std::max({std::abs(x), std::abs(y), std::abs(z)}) <= 1 && cells_[13 + x + (3 * y) + (9 * z)];
-}
-
 std::vector<Neighbourhood> neighbourhoods_of(const Model& model) {
   const Survey survey(model);
   std::vector<Neighbourhood> result;

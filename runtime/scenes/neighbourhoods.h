@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <bitset>
+#include <cstdlib>
 #include <vector>
 
 #include "runtime/grammar/model.h"
@@ -14,7 +16,10 @@ inline constexpr double touching = 1.75;
 class Steps {
  public:
   void add(const Stencil& stencil);
-  [[nodiscard]] bool contains(const Offset& offset) const;
+  [[nodiscard]] bool contains(const Offset& offset) const {
+    const auto [x, y, z] = offset;
+    return std::max({std::abs(x), std::abs(y), std::abs(z)}) <= 1 && cells_[13 + x + (3 * y) + (9 * z)];
+  }
   [[nodiscard]] bool empty() const { return cells_.none(); }
 
  private:

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -27,7 +28,14 @@ Interval finite_range(std::span<const float> values) {
   return range.low < range.high ? range : Interval{range.low, range.low + std::max(1.0F, std::abs(range.low))};
 }
 
-std::uint8_t to_byte(float value) { return value > 0 ? static_cast<std::uint8_t>(std::min(value + 0.5F, 255.0F)) : 0; }
+/// Floats that are not negative are in the order of their bits, and integers compare in vectors.
+float highest(std::span<const float> probabilities) {
+  std::int32_t bits = 0;
+  for (const float value : probabilities) bits = std::max(bits, std::bit_cast<std::int32_t>(value));
+  return std::bit_cast<float>(bits);
+}
+
+std::uint8_t to_byte(float value) { return static_cast<std::uint8_t>(std::min(std::max(0.0F, value + 0.5F), 255.0F)); }
 
 /// Each column spans the values that fall in it, so that a long signal loses no peak.
 void plot(Canvas& canvas, int height, std::span<const float> values, Interval range, Canvas::Ink ink, bool filled) {
@@ -130,8 +138,7 @@ double reduction_for(const ImageLayout& image) {
 }
 
 Picture probability_picture(const Grid& grid, std::span<const float> probabilities, const ImageLayout& image) {
-  const float peak = std::accumulate(probabilities.begin(), probabilities.end(), 0.0F,
-                                     [](float most, float value) { return std::max(most, value); });
+  const float peak = highest(probabilities);
   const bool faint = peak < faint_peak && std::isnormal(peak / 255);
   if (grid.axes < 2) {
     Canvas canvas(plot_width, plot_height);
@@ -144,7 +151,7 @@ Picture probability_picture(const Grid& grid, std::span<const float> probabiliti
     picture = three_views(grid, probabilities, gain);
   } else {
     Picture map(grid.size[0], grid.size[1]);
-    std::ranges::transform(probabilities, map.pixels.begin(), [&](float value) { return to_byte(value * gain); });
+    std::ranges::transform(probabilities, map.pixels.begin(), [gain](float value) { return to_byte(value * gain); });
     picture = on_image_pixels(std::move(map), grid, image);
   }
   return faint ? marked_as_brightened(std::move(picture), peak) : std::move(picture);
