@@ -302,8 +302,8 @@ class CellEmitter {
     const Value old = load(address, Type::Real);
     store(address, belief);
     if (cell_.totals) return;
-    // A brick that messages have only just reached counts heavily, however faint: they may be on their way to evidence.
-    const Value change = select(old * old.like(1e12) < belief, old.like(1e6), abs(belief - old));
+    
+    const Value change = select(old * old.like(1e12) < belief, old.like(newly_reached), abs(belief - old));
     const Value statistics = cell_.task[Task::Statistics] + brick[Brick::Statistics];
     add_to(statistics + Change * real_bytes, change);
     add_to(statistics + Mass * real_bytes, belief);

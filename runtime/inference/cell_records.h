@@ -154,6 +154,9 @@ struct Crossing {
 /// Vectors of floats for each symbol, which measuring passes add to.
 enum Statistic { Change, Mass, StatisticCount };
 
+/// The change for a brick that messages have only just reached, however faint: they may be on their way to evidence.
+constexpr double newly_reached = 1e6;
+
 /// What the read-out leaves: the Bethe product as 16 doubles and 16 powers of two, then two vectors of numbers.
 struct Totals {
   static constexpr Word product = 0;

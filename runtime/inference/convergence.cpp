@@ -1,6 +1,10 @@
 #include "runtime/inference/convergence.h"
 
 #include <array>
+#include <cmath>
+#include <utility>
+
+#include "runtime/inference/cell_records.h"
 
 namespace sg::bp {
 namespace {
@@ -10,7 +14,7 @@ struct Level {
   int patience;  ///< Rounds without progress before the next level. A large residual counts for several.
 };
 
-constexpr auto levels = std::to_array<Level>({{{0, false}, 12}, {{1, false}, 24}, {{1, true}, 48}, {{2, true}, 0}});
+constexpr auto levels = std::to_array<Level>({{{0, false}, 12}, {{1, true, true}, 48}, {{1, true}, 64}, {{2, true}, 0}});
 constexpr double progress = 0.9;
 constexpr double large_residual = 0.1;
 // Where more of the bricks are on, more would be left unsettled by the same share of the expected count.
@@ -21,17 +25,29 @@ constexpr double rounding_noise = 1e-6;
 }  // namespace
 
 double Convergence::record(std::span<const Movement> symbols) {
+  trends_.resize(symbols.size());
   double residual = 0;
-  for (const auto& [change, mass, bricks] : symbols)
-    residual = std::max(residual, change / std::clamp(mass, least_mass, std::max(100.0, bricks * largest_density)));
+  bool advancing = false;
+  for (std::size_t symbol = 0; symbol < symbols.size(); symbol++) {
+    const auto [change, mass, bricks] = symbols[symbol];
+    const double own = change / std::clamp(mass, least_mass, std::max(100.0, bricks * largest_density));
+    const Trend last = std::exchange(trends_[symbol], {mass, mass - trends_[symbol].mass});
+    const double gain = trends_[symbol].gain;
+    // Messages on their way along a chain move the beliefs one way, round after round. That is no stall.
+    const bool one_way = change >= cell::newly_reached ? gain >= 0 : std::abs(gain) > change / 2 && gain * last.gain > 0;
+    if (own > residual) advancing = one_way;
+    residual = std::max(residual, own);
+  }
   const bool noise = residual < rounding_noise;
   if (!noise) residual *= 1 << damping().halvings;
 
   if (residual < best_ * progress || noise) {
     best_ = residual;
     stalled_rounds_ = 0;
-  } else if (stalled_rounds_ += residual > large_residual ? 4 : 1;
-             level_ + 1 < std::ssize(levels) && stalled_rounds_ >= levels[level_].patience) {
+  } else if (!advancing) {
+    stalled_rounds_ += residual > large_residual ? 4 : 1;
+  }
+  if (level_ + 1 < std::ssize(levels) && stalled_rounds_ >= levels[level_].patience) {
     level_++;
     stalled_rounds_ = 0;
     best_ = std::numeric_limits<double>::infinity();

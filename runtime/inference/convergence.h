@@ -16,7 +16,13 @@ class Convergence {
   [[nodiscard]] Damping damping() const;
 
  private:
-  int level_ = 0;
+  struct Trend {
+ double mass = 0;
+ double gain = 0;
+};
+
+ std::vector<Trend> trends_;  ///< By symbol.
+ int level_ = 0;
   int stalled_rounds_ = 0;
   double best_ = std::numeric_limits<double>::infinity();
 };

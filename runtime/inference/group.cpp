@@ -70,9 +70,10 @@ void Group::bind(const std::array<SweepKernel, sweep_passes>& kernels, std::span
   }
 }
 
-void Group::prepare_damping() {
+void Group::prepare_damping(Damping damping) {
+ if (damping.copied_edges(plan(), true) + damping.copied_edges(plan(), false) == 0) return;
   for (Block& block : blocks_)
-    if (block.copy == nullptr && plan().tiled()) block.copy = allocate_cells();
+    if (block.copy == nullptr) block.copy = allocate_cells();
 }
 
 void Group::forget_damping(Word block) {
@@ -164,7 +165,7 @@ void Group::sweep(Word index, SweepPass pass, Damping damping) {
   task[Task::Damping] = damping.halvings;
   if (damping.between_cells) {
     task[Task::DampedFirst] = forward ? 0 : plan().ahead * vector_bytes(workspace_.numbers);
-    task[Task::DampedCount] = forward ? plan().ahead : plan().behind;
+    task[Task::DampedCount] = damping.copied_edges(plan(), forward);
     task[Task::DampedMemory] = address_of(block.copy) - address_of(block.cells);
   }
   borders_.describe(index, block.round, forward, task);

@@ -37,7 +37,7 @@ class Group {
   void bind(const std::array<SweepKernel, sweep_passes>& kernels, std::span<const PlanePorts> ports);
 
   /// Allocates the copy of the cells that Damping::between_cells needs.
-  void prepare_damping();
+  void prepare_damping(Damping damping);
 
   void reset(Word block);
   void forget_damping(Word block);

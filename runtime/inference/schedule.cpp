@@ -139,12 +139,19 @@ void lay_out_cell(Schedule& schedule, Schedule::Group& group) {
     const std::vector<int>& edges = schedule.nodes[plane].edges_out;
     group.edges.insert(group.edges.end(), edges.begin(), edges.end());
   }
-  std::ranges::stable_sort(group.edges, {}, [&](int edge) { return schedule.edges[edge].kind(); });
+  std::ranges::stable_sort(group.edges, {}, [&](int edge) {
+    const Kind kind = schedule.edges[edge].kind();
+    return std::pair(kind, kind != Kind::Local && !schedule.nodes[schedule.edges[edge].child].terminal());
+  });
   for (const int index : group.edges) {
     Schedule::Edge& edge = schedule.edges[index];
     edge.vector = group.cell_vectors++;
     group.ahead += edge.kind() == Kind::Ahead ? 1 : 0;
     group.behind += edge.kind() == Kind::Behind ? 1 : 0;
+    if (schedule.nodes[edge.child].terminal()) {
+      group.ahead_to_terminals += edge.kind() == Kind::Ahead ? 1 : 0;
+      group.behind_to_terminals += edge.kind() == Kind::Behind ? 1 : 0;
+    }
     for (int axis = 0; axis < 3; axis++) group.reach[axis] = std::max(group.reach[axis], std::abs(edge.offset[axis]));
   }
   group.count_vectors = group.cell_vectors;

@@ -98,8 +98,8 @@ void Solver::reset() {
 }
 
 void Solver::set_damping(Damping damping) {
-  if (damping.between_cells && !damping_.between_cells) {
-    for (Group& group : groups_) group.prepare_damping();
+  if (damping.between_cells && damping != damping_) {
+    for (Group& group : groups_) group.prepare_damping(damping);
     for_each(all_blocks_, [](Group& group, Word block) { group.forget_damping(block); });
   }
   damping_ = damping;
