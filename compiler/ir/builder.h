@@ -33,6 +33,7 @@ class Builder {
 
   [[nodiscard]] sg::Word number_bytes() const { return sg::number_bytes(kernel_.numbers); }
   [[nodiscard]] sg::Word vector_bytes() const { return sg::vector_bytes(kernel_.numbers); }
+  [[nodiscard]] sg::Numbers numbers() const { return kernel_.numbers; }
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
 
  private:

@@ -89,8 +89,7 @@ void verify(const Kernel& kernel) {
 }
 
 std::string to_text(const Kernel& kernel) {
-  std::string text =
-      fmt::format("kernel {} over {}\n", kernel.name, name_of(kernel.numbers));
+  std::string text = fmt::format("kernel {} over {}\n", kernel.name, name_of(kernel.numbers));
   std::size_t depth = 1;
   for (Id id = 0; id < std::ssize(kernel.body); id++) {
     const auto& [op, type, operands, immediate] = kernel.body[id];

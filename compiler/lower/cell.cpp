@@ -37,6 +37,10 @@ class Tape {
   Variable size_;
 };
 
+using Join = Value (*)(Value, Value);
+
+Join join_for(const Table& record, int crowded) { return record.known_to_be(crowded, 0) ? either : either_saturating; }
+
 class CellEmitter {
  public:
   CellEmitter(const Cell& cell, bool deep)
@@ -81,11 +85,11 @@ class CellEmitter {
     return load(record[Record::Likelihood] + offset);
   }
 
-  void add_stored(const Table& record, int list, const Variable& odds) const {
-    record.for_each(list, [&](const Table& edge) { odds.set(either(odds.get(), stored(edge))); });
+  void add_stored(Join join, const Table& record, int list, const Variable& odds) const {
+    record.for_each(list, [&](const Table& edge) { odds.set(join(odds.get(), stored(edge))); });
   }
-  void add_inflows(const Table& record, int list, const Variable& odds) const {
-    record.for_each(list, [&](const Table& ports) { odds.set(either(odds.get(), inflow(ports))); });
+  void add_inflows(Join join, const Table& record, int list, const Variable& odds) const {
+    record.for_each(list, [&](const Table& ports) { odds.set(join(odds.get(), inflow(ports))); });
   }
 
   void count(Value at, Value probability) const {
@@ -99,10 +103,11 @@ class CellEmitter {
 
   /// Local parents take turns: each sees the new π of those before it and the old π of those after it.
   void prepare(const Table& receiver) const {
+    const Join join = join_for(receiver, Receiver::Crowded);
     const Value entries = receiver[Receiver::Scratch];
     const Variable above(receiver.number(Receiver::Root));
-    add_stored(receiver, Receiver::Distant, above);
-    add_inflows(receiver, Receiver::Inflows, above);
+    add_stored(join, receiver, Receiver::Distant, above);
+    add_inflows(join, receiver, Receiver::Inflows, above);
     scratch_.set(entries + Receiver::Settled, above.get());
     scratch_.set(entries + Receiver::Pending, above.get());
 
@@ -113,27 +118,29 @@ class CellEmitter {
     const Variable later(zero_);
     receiver.for_each_reversed(Receiver::Local, [&](const Table& edge) {
       scratch_.set(edge[LocalInput::Scratch] + Receiver::Later, later.get());
-      later.set(either(later.get(), load(in_cell(edge, LocalInput::At))));
+      later.set(join(later.get(), load(in_cell(edge, LocalInput::At))));
     });
     receiver.for_each(Receiver::ForLifts, [&](const Table& edge) {
       const Value entry = edge[LocalInput::Scratch];
-      scratch_.set(entry + Receiver::Others, either(above.get(), scratch_.get(entry + Receiver::Later)));
-      above.set(either(above.get(), load(in_cell(edge, LocalInput::At))));
+      scratch_.set(entry + Receiver::Others, join(above.get(), scratch_.get(entry + Receiver::Later)));
+      above.set(join(above.get(), load(in_cell(edge, LocalInput::At))));
     });
   }
 
   [[nodiscard]] Value local_lambda(const Table& edge, bool lifting) const {
+    const Join join = join_for(edge, LocalEdge::Crowded);
     const Value child = edge[LocalEdge::Child];
     const Value entry = edge[LocalEdge::Scratch];
     const Value below = scratch_.get(child + Receiver::Below);
     if (lifting) return to_parent(below, scratch_.get(entry + Receiver::Others));
     const Value earlier = scratch_.get(child + Receiver::Pending);
     if (!edge.known_to_be(LocalEdge::Repeats, 0))
-      scratch_.set(child + Receiver::Pending, either(earlier, load(in_cell(edge, LocalEdge::At))));
-    return to_parent(below, either(earlier, scratch_.get(entry + Receiver::Later)));
+      scratch_.set(child + Receiver::Pending, join(earlier, load(in_cell(edge, LocalEdge::At))));
+    return to_parent(below, join(earlier, scratch_.get(entry + Receiver::Later)));
   }
 
   void send_local(const Table& edge, Value fresh, Value lambda) const {
+    const Join join = join_for(edge, LocalEdge::Crowded);
     const Value address = in_cell(edge, LocalEdge::At);
     const Value child = edge[LocalEdge::Child];
     prefetch(coming_ + edge[LocalEdge::At]);
@@ -141,7 +148,7 @@ class CellEmitter {
     zero_.builder->loop(damped_, [&](Value) { damped.set(blend(load(address), fresh, cell_.task[Task::Damping])); });
     const Value pi = damped.get();
     store(address, pi);
-    const Value settled = either(scratch_.get(child + Receiver::Settled), pi);
+    const Value settled = join(scratch_.get(child + Receiver::Settled), pi);
     scratch_.set(child + Receiver::Settled, settled);
     scratch_.set(child + Receiver::Pending, settled);
     tally_edge(select(cell_.inside, pi, zero_), lambda);
@@ -252,6 +259,7 @@ class CellEmitter {
   }
 
   void update(const Table& brick) const {
+    const Join join = join_for(brick, Brick::Crowded);
     const int answered = forward_ ? Brick::FromAhead : Brick::FromBehind;
     const Tape tape(cell_.task[Task::Tape]);
     if (cell_.totals) find_source(brick);
@@ -259,20 +267,20 @@ class CellEmitter {
     const Variable above(brick.number(Brick::Root));
     brick.for_each(forward_ ? Brick::FromBehind : Brick::FromAhead, [&](const Table& edge) {
       if (deep_) prefetch(coming_ + edge[Stored::At]);
-      above.set(either(above.get(), stored(edge)));
+      above.set(join(above.get(), stored(edge)));
     });
-    add_stored(brick, Brick::FromLocal, above);
+    add_stored(join, brick, Brick::FromLocal, above);
     brick.for_each(Brick::Outflows, [&](const Table& outflow) {
       const Variable narrow(above.get());
-      add_stored(brick, answered, narrow);
+      add_stored(join, brick, answered, narrow);
       store(port(outflow, Outflow::Above), narrow.get());
     });
-    add_inflows(brick, Brick::Inflows, above);
+    add_inflows(join, brick, Brick::Inflows, above);
     brick.for_each(answered, [&](const Table& edge) {
       prefetch(coming_ + edge[Stored::At]);
       const Value pi = stored(edge);
       tape.push(above.get(), pi);
-      above.set(either(above.get(), pi));
+      above.set(join(above.get(), pi));
     });
 
     const RuleSum sum = sum_rules(brick, &tape);
@@ -285,10 +293,10 @@ class CellEmitter {
     const Variable later(zero_);
     brick.for_each_reversed(answered, [&](const Table& edge) {
       const auto [earlier, pi] = tape.pop();
-      const Value lambda = select(cell_.inside, to_parent(below, either(earlier, later.get())), one_);
+      const Value lambda = select(cell_.inside, to_parent(below, join(earlier, later.get())), one_);
       store(in_cell(edge, Stored::At), lambda);
       tally_edge(pi, lambda);
-      later.set(either(later.get(), pi));
+      later.set(join(later.get(), pi));
     });
 
     if (cell_.pass != SweepPass::Forward) measure(brick, select(cell_.inside, above.get() * below, zero_));
@@ -302,7 +310,7 @@ class CellEmitter {
     const Value old = load(address, Type::Real);
     store(address, belief);
     if (cell_.totals) return;
-    
+
     const Value change = select(old * old.like(1e12) < belief, old.like(newly_reached), abs(belief - old));
     const Value statistics = cell_.task[Task::Statistics] + brick[Brick::Statistics];
     add_to(statistics + Change * real_bytes, change);
@@ -336,7 +344,9 @@ class CellEmitter {
     count(brick[Brick::Count] + real_bytes, rooted(brick.number(Brick::Root), above, below));
     const Value weakest = totals.weakest_certainty.get();
     const Value claimed = select(cell_.inside, max(ratio, brick.number(Brick::Root)), zero_);
-    totals.weakest_certainty.set(select(claimed < brick.number(Brick::Cap), weakest, min(weakest, odds)));
+    const Value if_capped = select(claimed < brick.number(Brick::Cap), weakest, min(weakest, odds));
+    const Value cap = saturation(*above.builder);
+    totals.weakest_certainty.set(select(above < cap, if_capped, min(if_capped, min(above, cap) * below)));
     totals.strongest_message.set(max(totals.strongest_message.get(), max(above, max(rules, below))));
   }
 

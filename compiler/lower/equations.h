@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <limits>
+
 #include "compiler/ir/builder.h"
 
 /// The message equations, in odds. Every kernel, on every target and number type, is built from these.
@@ -9,6 +12,19 @@ using ir::Value;
 
 /// The odds of "a or b". A running total goes first, where it waits for one instruction only.
 inline Value either(Value a, Value b) { return multiply_add(a, b + 1, b); }
+
+/// Odds from above that are as good as certain, provided that the odds from below are not tiny. The read-out checks
+/// that.
+inline Value saturation(ir::Builder& builder) {
+  constexpr std::array caps{1e15, 1e120, std::numeric_limits<double>::infinity()};
+  return builder.number(caps[static_cast<int>(builder.numbers())]);
+}
+
+/// For a brick with a crowd of parents. Until they have explained each other away, their odds would overflow.
+inline Value either_saturating(Value a, Value b) {
+  const Value cap = saturation(*a.builder);
+  return min(either(a, min(b, cap)), cap);
+}
 
 /// `total` without one of its terms. Accurate unless that term is most of it.
 inline Value either_without(Value total, Value term) { return (total - term) / (term + 1); }

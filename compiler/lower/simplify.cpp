@@ -1,5 +1,6 @@
 #include "compiler/lower/simplify.h"
 
+#include <limits>
 #include <map>
 #include <optional>
 #include <set>
@@ -104,6 +105,11 @@ class Simplifier {
         if (const auto product = fold_product(operands[0], operands[1]))
           return add({Op::Add, instruction.type, {*product, operands[2]}});
         if (constant(operands[2]) == 0) return add({Op::Multiply, instruction.type, {operands[0], operands[1]}});
+        return std::nullopt;
+      case Op::Min:
+        if (instruction.type == Type::Number &&
+            (constant(operands[0]) == 0 || constant(operands[1]) == std::numeric_limits<double>::infinity()))
+          return operands[0];
         return std::nullopt;
       case Op::FromBits:
         if (const auto bits = constant(operands[0])) return make_constant(Type::Mask, *bits);

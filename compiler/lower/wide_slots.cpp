@@ -230,7 +230,7 @@ void emit_scatter(Words task) {
       const Value pi = load(edges.pi_address);
       const Value largest = load(largest_address, mask, zero(mask));
       const Value rest = load(rest_address, mask, zero(mask));
-      store(rest_address, either(rest, min(largest, pi)), mask);
+      store(rest_address, either_saturating(rest, min(largest, pi)), mask);
       store(largest_address, max(largest, pi), mask);
     });
   });

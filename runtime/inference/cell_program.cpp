@@ -77,6 +77,12 @@ class ProgramBuilder {
       record.add(list).set(cell::Inflow::Largest, largest).set(cell::Inflow::Rest, rest);
   }
 
+  [[nodiscard]] Word crowded(int plane) const {
+    constexpr std::size_t most_parents = 8;
+    const Schedule::Node& node = schedule_.nodes[plane];
+    return node.terminal() && (node.edges_in.size() > most_parents || any_elastic(node.edges_in)) ? 1 : 0;
+  }
+
   [[nodiscard]] bool any_elastic(const std::vector<int>& edges) const {
     return std::ranges::any_of(edges, [&](int edge) { return edge_at(edge).elastic; });
   }
@@ -92,6 +98,7 @@ class ProgramBuilder {
     for (const int edge : node.edges_in)
       if (edge_at(edge).kind() != Kind::Local) add_input(edge_at(edge), Receiver::Distant, record);
     add_inflows(ports, Receiver::Inflows, record);
+    record.set(Receiver::Crowded, crowded(plane), true);
     for (const int edge : inputs.edges)
       record.add(Receiver::Local)
           .set(cell::LocalInput::At, bytes(edge_at(edge).vector), rigid_)
@@ -124,6 +131,7 @@ class ProgramBuilder {
           .set(cell::LocalEdge::Weight, number(edge.weight))
           .set(cell::LocalEdge::Child, local_inputs_.at(edge.child).scratch, rigid_)
           .set(cell::LocalEdge::Scratch, scratch_of(edge), rigid_)
+          .set(cell::LocalEdge::Crowded, crowded(edge.child), true)
           .set(cell::LocalEdge::Repeats, local_children.at(edge.child) > 1 ? 1 : 0, true);
     }
   }
@@ -160,7 +168,7 @@ class ProgramBuilder {
     const Word symbol = std::ranges::find(symbols_, model_.planes[plane].symbol) - symbols_.begin();
     describe_lift(plane, record);
     record.set(Brick::Root, root_odds(model_.planes[plane], numbers_)).set(Brick::Belief, ports.belief);
-    record.set(Brick::Count, bytes(node.first_count), rigid_);
+    record.set(Brick::Count, bytes(node.first_count), rigid_).set(Brick::Crowded, crowded(plane), true);
     record.set(Brick::Cap, encode_log(numbers_, certainty_cap(model_.planes[plane], numbers_)));
     record.set(Brick::Statistics, symbol * cell::StatisticCount * vector_bytes(Numbers::Float), true);
     // An edge that points ahead comes from behind.

@@ -9,7 +9,7 @@
 /// A cell stores one vector for each edge that leaves it. An edge to another cell holds the message for whichever
 /// end the sweep reaches next; an edge within the cell (a local one) holds π, and its parent works out λ.
 /// "Ahead" and "behind" are in raster order. A port is an array of one number a brick. An optional part is a list of
-/// at most one item.
+/// at most one item. A crowded brick has so many parents that its odds from above must saturate.
 namespace sg::cell {
 
 /// An edge into a brick, or the cell's copy of a brick's odds from below, in bytes from the cell.
@@ -25,7 +25,7 @@ struct Edge {
 
 struct LocalEdge {
   /// Child and Scratch index the cell's scratch. Repeats: the parent has other local edges to this child.
-  enum Field { At, Weight, Child, Scratch, Repeats, Fields };
+  enum Field { At, Weight, Child, Scratch, Repeats, Crowded, Fields };
   static constexpr Schema schema{Fields, {}};
 };
 
@@ -82,7 +82,7 @@ struct Source {
 struct Brick {
   /// LikelihoodMask is 0 where the port is one vector of ones, else all ones. Odds that reach Cap stand for certainty.
   /// NoRules is a lane mask, full if the list of rules is empty. Statistics is the symbol's, in bytes from the task's.
-  enum Field { Root, Likelihood, LikelihoodMask, Cap, NoRules, Belief, Statistics, Count, Fields };
+  enum Field { Root, Likelihood, LikelihoodMask, Cap, NoRules, Belief, Statistics, Count, Crowded, Fields };
   /// The first four lists are the brick's parents, in the order in which the read-out numbers them.
   enum List { FromBehind, FromAhead, FromLocal, Inflows, Slots, Rules, Outflows, Kept, Sources };
   static constexpr std::array lists{&Stored::schema,  &Stored::schema,    &Stored::schema,
@@ -94,7 +94,7 @@ struct Brick {
 /// A brick with local parents, as they need it.
 struct Receiver {
   /// Scratch is the first of `ScratchEntries`.
-  enum Field { Root, Likelihood, LikelihoodMask, Scratch, Fields };
+  enum Field { Root, Likelihood, LikelihoodMask, Scratch, Crowded, Fields };
   /// ForLifts repeats Local if one of the parents is lifted. Without Kept the brick is a terminal.
   enum List { Distant, Inflows, Local, ForLifts, Kept };
   enum ScratchEntry { Below, Settled, Pending, ScratchEntries };

@@ -14,7 +14,8 @@ struct Level {
   int patience;  ///< Rounds without progress before the next level. A large residual counts for several.
 };
 
-constexpr auto levels = std::to_array<Level>({{{0, false}, 12}, {{1, true, true}, 48}, {{1, true}, 64}, {{2, true}, 0}});
+constexpr auto levels =
+    std::to_array<Level>({{{0, false}, 12}, {{1, true, true}, 48}, {{1, true}, 64}, {{2, true}, 0}});
 constexpr double progress = 0.9;
 constexpr double large_residual = 0.1;
 // Where more of the bricks are on, more would be left unsettled by the same share of the expected count.
@@ -34,7 +35,8 @@ double Convergence::record(std::span<const Movement> symbols) {
     const Trend last = std::exchange(trends_[symbol], {mass, mass - trends_[symbol].mass});
     const double gain = trends_[symbol].gain;
     // Messages on their way along a chain move the beliefs one way, round after round. That is no stall.
-    const bool one_way = change >= cell::newly_reached ? gain >= 0 : std::abs(gain) > change / 2 && gain * last.gain > 0;
+    const bool one_way =
+        change >= cell::newly_reached ? gain >= 0 : std::abs(gain) > change / 2 && gain * last.gain > 0;
     if (own > residual) advancing = one_way;
     residual = std::max(residual, own);
   }

@@ -17,12 +17,12 @@ class Convergence {
 
  private:
   struct Trend {
- double mass = 0;
- double gain = 0;
-};
+    double mass = 0;
+    double gain = 0;
+  };
 
- std::vector<Trend> trends_;  ///< By symbol.
- int level_ = 0;
+  std::vector<Trend> trends_;  ///< By symbol.
+  int level_ = 0;
   int stalled_rounds_ = 0;
   double best_ = std::numeric_limits<double>::infinity();
 };

@@ -71,7 +71,7 @@ void Group::bind(const std::array<SweepKernel, sweep_passes>& kernels, std::span
 }
 
 void Group::prepare_damping(Damping damping) {
- if (damping.copied_edges(plan(), true) + damping.copied_edges(plan(), false) == 0) return;
+  if (damping.copied_edges(plan(), true) + damping.copied_edges(plan(), false) == 0) return;
   for (Block& block : blocks_)
     if (block.copy == nullptr) block.copy = allocate_cells();
 }

@@ -61,8 +61,8 @@ struct Schedule {
     std::vector<int> edges;   ///< In the cell's order: ahead, behind, local.
     int ahead = 0;
     int behind = 0;
- int ahead_to_terminals = 0;  ///< These come first among the edges of their kind.
- int behind_to_terminals = 0;
+    int ahead_to_terminals = 0;  ///< These come first among the edges of their kind.
+    int behind_to_terminals = 0;
     int cell_vectors = 0;
     int count_vectors = 0;
     Offset reach{};

@@ -32,8 +32,8 @@ struct Workspace {
 
 /// How far messages move towards their new values.
 struct Damping {
-  int halvings = 0;            ///< For local edges and true edges, whose last π is at hand.
-  bool between_cells = false;  ///< The other edges too, at the price of a copy of every cell.
+  int halvings = 0;             ///< For local edges and true edges, whose last π is at hand.
+  bool between_cells = false;   ///< The other edges too, at the price of a copy of every cell.
   bool terminals_only = false;  ///< Of those, only the ones into terminals: damping the rest slows every chain.
 
   /// How many of a cell's edges that point one way are damped through the copy.
