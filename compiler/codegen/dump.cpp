@@ -8,7 +8,7 @@
 namespace sgc {
 
 std::string dump_stage(const sg::Model& model, Stage stage) {
-  const sg::Schedule schedule = sg::make_schedule(model);
+  const sg::Schedule schedule = sg::make_schedule(model, false, true);
   if (stage == Stage::Schedule) return lower::to_text(model, schedule);
   const codegen::Target target = codegen::host_target();
   std::string text;

@@ -24,7 +24,7 @@ class LibraryBuilder {
   /// First the kernels that the JIT would choose; then, for numbers that change the grammar's shape, those that serve
   /// any grammar.
   void add_kernels(const sg::Model& model) {
-    const sg::Schedule schedule = sg::make_schedule(model);
+    const sg::Schedule schedule = sg::make_schedule(model, false, true);
     for (const Numbers numbers : sg::all_numbers) {
       const std::vector<sg::Record> programs = cell_programs(model, schedule, numbers);
       for (int pass = 0; pass < sg::sweep_passes; pass++) {

@@ -61,6 +61,7 @@ class CellEmitter {
       keep_below(brick, likelihood(brick) * sum_rules(brick, nullptr).total);
     });
     program.for_each(Program::Bricks, [&](const Table& brick) { update(brick); });
+    program.for_each(Program::Posts, [&](const Table& pool) { post(pool); });
   }
 
  private:
@@ -301,6 +302,16 @@ class CellEmitter {
 
     if (cell_.pass != SweepPass::Forward) measure(brick, select(cell_.inside, above.get() * below, zero_));
     if (cell_.totals) audit(*cell_.totals, brick, above.get(), ratio, sum.total);
+  }
+
+  void post(const Table& pool) const {
+    const auto send = [&](int list, Value value) {
+      pool.for_each(list, [&](const Table& edge) { store(in_cell(edge, Stored::At), value); });
+    };
+    const Variable total(zero_);
+    add_stored(either_saturating, pool, Post::Local, total);
+    send(Post::Totals, select(cell_.inside, total.get(), zero_));
+    send(Post::Likelihoods, select(cell_.inside, likelihood<Post>(pool), one_));
   }
 
   void measure(const Table& brick, Value odds) const {

@@ -24,8 +24,9 @@ std::string choices_text(const sg::Model& model, const Schedule& schedule,
     text += fmt::format("        slot: absent {:g}", choice.absent);
     for (const int index : choice.edges) {
       const Schedule::Edge& edge = schedule.edges[index];
-      text += fmt::format(", {} at ({}, {}, {}) {:g}", plane_name(model, edge.child), edge.offset[0], edge.offset[1],
-                          edge.offset[2], edge.weight);
+      const sg::Offset& offset = edge.pool < 0 ? edge.offset : schedule.pools[edge.pool].offset;
+      text += fmt::format(", {} at ({}, {}, {}) {:g}", plane_name(model, edge.child), offset[0], offset[1], offset[2],
+                          edge.weight);
     }
     text += '\n';
   }

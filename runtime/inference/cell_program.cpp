@@ -13,6 +13,10 @@ namespace {
 
 using Kind = Schedule::Edge::Kind;
 
+using ReceiverId = std::pair<int, int>;  ///< A plane, and one of its pools or -1.
+
+ReceiverId receiver_of(const Schedule::Edge& local) { return {local.child, local.pool}; }
+
 class ProgramBuilder {
  public:
   ProgramBuilder(const Model& model, const Schedule& schedule, const Schedule::Group& group, Numbers numbers,
@@ -25,9 +29,9 @@ class ProgramBuilder {
         symbols_(symbols_of(model, group)),
         rigid_(std::ranges::none_of(group.edges, [&](int edge) { return schedule.edges[edge].elastic; })) {
     for (const int edge : group.edges)
-      if (edge_at(edge).kind() == Kind::Local) local_inputs_[edge_at(edge).child].edges.push_back(edge);
+      if (edge_at(edge).kind() == Kind::Local) local_inputs_[receiver_of(edge_at(edge))].edges.push_back(edge);
     Word next = cell::Receiver::EdgeEntries * (std::ssize(group.edges) - group.ahead - group.behind);
-    for (auto& [plane, inputs] : local_inputs_)
+    for (auto& [receiver, inputs] : local_inputs_)
       inputs.scratch = std::exchange(next, next + cell::Receiver::ScratchEntries);
   }
 
@@ -35,8 +39,13 @@ class ProgramBuilder {
     Record program(cell::Program::schema);
     program.set(cell::Program::Deep, group_.reach[2] > 0 ? 1 : 0, true);
     for (const int plane : group_.planes) {
-      if (local_inputs_.contains(plane)) describe_receiver(plane, program.add(cell::Program::Receivers));
+      if (local_inputs_.contains({plane, -1})) describe_receiver({plane, -1}, program.add(cell::Program::Receivers));
       describe_brick(plane, program.add(cell::Program::Bricks));
+    }
+    for (const int pool : group_.pools) {
+      const ReceiverId receiver{schedule_.pools[pool].child, pool};
+      if (local_inputs_.contains(receiver)) describe_receiver(receiver, program.add(cell::Program::Receivers));
+      describe_post(schedule_.pools[pool], program.add(cell::Program::Posts));
     }
     for (const int plane : std::views::reverse(group_.planes))
       if (schedule_.nodes[plane].lifted) describe_lift(plane, program.add(cell::Program::Lifts));
@@ -80,37 +89,59 @@ class ProgramBuilder {
   [[nodiscard]] Word crowded(int plane) const {
     constexpr std::size_t most_parents = 8;
     const Schedule::Node& node = schedule_.nodes[plane];
-    return node.terminal() && (node.edges_in.size() > most_parents || any_elastic(node.edges_in)) ? 1 : 0;
+    const bool pooled = std::ranges::any_of(node.edges_in, [&](int edge) { return edge_at(edge).pool >= 0; });
+    return node.terminal() && (node.edges_in.size() > most_parents || pooled || any_elastic(node.edges_in)) ? 1 : 0;
   }
 
   [[nodiscard]] bool any_elastic(const std::vector<int>& edges) const {
     return std::ranges::any_of(edges, [&](int edge) { return edge_at(edge).elastic; });
   }
 
-  void describe_receiver(int plane, Record& record) const {
+  void add_own(int edge, int list, Record& record) const {
+    record.add(list).set(cell::Stored::At, bytes(edge_at(edge).vector), rigid_);
+  }
+
+  void describe_post(const Schedule::Pool& pool, Record& record) const {
+    using cell::Post;
+    const PlanePorts ports = ports_of(pool.child);
+    record.set(Post::Likelihood, ports.likelihood).set(Post::LikelihoodMask, ports.likelihood_mask);
+    for (const int edge : pool.edges) add_own(edge, Post::Local, record);
+    for (const int edge : pool.totals_out) add_own(edge, Post::Totals, record);
+    for (const int index : group_.pools)
+      if (const Schedule::Pool& other = schedule_.pools[index];
+          pool.likelihood < 0 && other.child == pool.child && other.likelihood >= 0)
+        add_input(edge_at(other.likelihood), Post::Likelihoods, record);
+    for (Record::List& list : record.lists) list.elastic = !rigid_;
+  }
+
+  void describe_receiver(ReceiverId receiver, Record& record) const {
     using cell::Receiver;
+    const int plane = receiver.first;
+    const Schedule::Pool* pool = receiver.second < 0 ? nullptr : &schedule_.pools[receiver.second];
     const Schedule::Node& node = schedule_.nodes[plane];
-    const LocalInputs& inputs = local_inputs_.at(plane);
+    const LocalInputs& inputs = local_inputs_.at(receiver);
     const PlanePorts ports = ports_of(plane);
     record.set(Receiver::Root, root_odds(model_.planes[plane], numbers_))
         .set(Receiver::Scratch, inputs.scratch, rigid_);
     record.set(Receiver::Likelihood, ports.likelihood).set(Receiver::LikelihoodMask, ports.likelihood_mask);
-    for (const int edge : node.edges_in)
+    for (const int edge : pool != nullptr ? pool->totals_in : node.edges_in)
       if (edge_at(edge).kind() != Kind::Local) add_input(edge_at(edge), Receiver::Distant, record);
+    if (pool != nullptr && pool->likelihood >= 0) add_own(pool->likelihood, Receiver::Kept, record);
     add_inflows(ports, Receiver::Inflows, record);
     record.set(Receiver::Crowded, crowded(plane), true);
     for (const int edge : inputs.edges)
       record.add(Receiver::Local)
           .set(cell::LocalInput::At, bytes(edge_at(edge).vector), rigid_)
           .set(cell::LocalInput::Scratch, scratch_of(edge_at(edge)), rigid_);
-    record.lists[Receiver::Distant].elastic = record.lists[Receiver::Local].elastic = any_elastic(node.edges_in);
+    record.lists[Receiver::Distant].elastic = record.lists[Receiver::Local].elastic =
+        any_elastic(node.edges_in) || any_elastic(inputs.edges);
     if (std::ranges::any_of(inputs.edges, [&](int edge) { return schedule_.nodes[edge_at(edge).parent].lifted; }))
       record.lists[Receiver::ForLifts] = record.lists[Receiver::Local];
     if (node.kept_below >= 0) record.add(Receiver::Kept).set(cell::Stored::At, bytes(node.kept_below), rigid_);
   }
 
   void describe_slot(const Schedule::Choice& choice, const Schedule::Node& node, const PlanePorts& ports,
-                     const std::map<int, int>& local_children, Record& record) const {
+                     const std::map<ReceiverId, int>& local_children, Record& record) const {
     using cell::Slot;
     record.set(Slot::Absent, number(choice.absent)).set(Slot::Certain, choice.certain ? 1 : 0, true);
     for (const int list : {Slot::Ahead, Slot::Behind, Slot::Local}) record.lists[list].elastic = choice.elastic;
@@ -129,10 +160,10 @@ class ProgramBuilder {
       record.add(Slot::Local)
           .set(cell::LocalEdge::At, bytes(edge.vector), rigid_)
           .set(cell::LocalEdge::Weight, number(edge.weight))
-          .set(cell::LocalEdge::Child, local_inputs_.at(edge.child).scratch, rigid_)
+          .set(cell::LocalEdge::Child, local_inputs_.at(receiver_of(edge)).scratch, rigid_)
           .set(cell::LocalEdge::Scratch, scratch_of(edge), rigid_)
           .set(cell::LocalEdge::Crowded, crowded(edge.child), true)
-          .set(cell::LocalEdge::Repeats, local_children.at(edge.child) > 1 ? 1 : 0, true);
+          .set(cell::LocalEdge::Repeats, local_children.at(receiver_of(edge)) > 1 ? 1 : 0, true);
     }
   }
 
@@ -141,9 +172,9 @@ class ProgramBuilder {
     using cell::Brick;
     const Schedule::Node& node = schedule_.nodes[plane];
     const PlanePorts ports = ports_of(plane);
-    std::map<int, int> local_children;
+    std::map<ReceiverId, int> local_children;
     for (const int edge : node.edges_out)
-      if (edge_at(edge).kind() == Kind::Local) local_children[edge_at(edge).child]++;
+      if (edge_at(edge).kind() == Kind::Local) local_children[receiver_of(edge_at(edge))]++;
     const auto add_slots = [&](const std::vector<Schedule::Choice>& choices, int list, Record& owner) {
       for (const Schedule::Choice& choice : choices)
         describe_slot(choice, node, ports, local_children, owner.add(list));
@@ -158,7 +189,7 @@ class ProgramBuilder {
     if (node.kept_below >= 0)
       record.add(Brick::Kept)
           .set(cell::KeptBelow::At, bytes(node.kept_below), rigid_)
-          .set(cell::KeptBelow::Scratch, local_inputs_.at(plane).scratch, rigid_);
+          .set(cell::KeptBelow::Scratch, local_inputs_.at({plane, -1}).scratch, rigid_);
   }
 
   void describe_brick(int plane, Record& record) const {
@@ -171,10 +202,11 @@ class ProgramBuilder {
     record.set(Brick::Count, bytes(node.first_count), rigid_).set(Brick::Crowded, crowded(plane), true);
     record.set(Brick::Cap, encode_log(numbers_, certainty_cap(model_.planes[plane], numbers_)));
     record.set(Brick::Statistics, symbol * cell::StatisticCount * vector_bytes(Numbers::Float), true);
-    // An edge that points ahead comes from behind.
+    // An edge that points ahead comes from behind. A pool's total, like a local edge, is only read.
     constexpr std::array lists{Brick::FromBehind, Brick::FromAhead, Brick::FromLocal};
     for (const int edge : node.edges_in)
-      add_input(edge_at(edge), lists[static_cast<int>(edge_at(edge).kind())], record);
+      add_input(edge_at(edge),
+                edge_at(edge).pool >= 0 ? Brick::FromLocal : lists[static_cast<int>(edge_at(edge).kind())], record);
     for (const int list : lists) record.lists[list].elastic = any_elastic(node.edges_in);
     add_inflows(ports, Brick::Inflows, record);
     if (node.has_outflow())
@@ -191,7 +223,7 @@ class ProgramBuilder {
   const Placement& placement_;
   std::vector<int> symbols_;
   bool rigid_;  ///< The cell's layout does not change with the grammar's numbers.
-  std::map<int, LocalInputs> local_inputs_;
+  std::map<ReceiverId, LocalInputs> local_inputs_;
 };
 
 }  // namespace
@@ -229,7 +261,7 @@ Word tape_vectors(const Schedule& schedule, const Schedule::Group& group) {
 
 Word scratch_vectors(const Schedule::Group& group) {
   return cell::Receiver::EdgeEntries * (std::ssize(group.edges) - group.ahead - group.behind) +
-         cell::Receiver::ScratchEntries * std::ssize(group.planes);
+         cell::Receiver::ScratchEntries * (std::ssize(group.planes) + std::ssize(group.pools));
 }
 
 Record cell_program(const Model& model, const Schedule& schedule, const Schedule::Group& group, Numbers numbers,

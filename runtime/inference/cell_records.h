@@ -91,11 +91,11 @@ struct Brick {
   static constexpr Schema schema{Fields, lists};
 };
 
-/// A brick with local parents, as they need it.
+/// A brick with local parents, or a pool, as those parents need it.
 struct Receiver {
   /// Scratch is the first of `ScratchEntries`.
   enum Field { Root, Likelihood, LikelihoodMask, Scratch, Crowded, Fields };
-  /// ForLifts repeats Local if one of the parents is lifted. Without Kept the brick is a terminal.
+  /// ForLifts repeats Local if one of the parents is lifted. Without Kept its odds from below are its likelihood.
   enum List { Distant, Inflows, Local, ForLifts, Kept };
   enum ScratchEntry { Below, Settled, Pending, ScratchEntries };
   /// At a local edge's Scratch: the child's later local edges combined, and all its other parents combined.
@@ -105,11 +105,19 @@ struct Receiver {
   static constexpr Schema schema{Fields, lists};
 };
 
+/// What a pool tells the others once its cell is done. The terminal's own pool also hands out the likelihood.
+struct Post {
+  enum Field { Likelihood, LikelihoodMask, Fields };
+  enum List { Local, Totals, Likelihoods };
+  static constexpr std::array lists{&Stored::schema, &Stored::schema, &Stored::schema};
+  static constexpr Schema schema{Fields, lists};
+};
+
 struct Program {
   enum Field { Deep, Fields };  ///< Deep: some edges cross z.
   /// Lifts, children first, only refresh their odds from below, so that a sweep carries λ through local edges.
-  enum List { Receivers, Lifts, Bricks };
-  static constexpr std::array lists{&Receiver::schema, &Brick::schema, &Brick::schema};
+  enum List { Receivers, Lifts, Bricks, Posts };
+  static constexpr std::array lists{&Receiver::schema, &Brick::schema, &Brick::schema, &Post::schema};
   static constexpr Schema schema{Fields, lists};
 };
 

@@ -34,7 +34,7 @@ double true_edge_odds(double tolerance, double edges) {
 }  // namespace
 
 Footprint estimate_footprint(const Model& model, const Extent& extent) {
-  return footprint_of(model, make_schedule(model), extent, Numbers::Float);
+  return footprint_of(model, make_schedule(model, false, true), extent, Numbers::Float);
 }
 
 struct Engine::State {
@@ -45,6 +45,7 @@ struct Engine::State {
 
   State(std::shared_ptr<KernelSource> source, const Extent& size, EngineOptions options)
       : extent(size),
+        device(options.device),
         kernels(std::move(source)),
         budget{options.memory_limit > 0 ? options.memory_limit : default_memory_limit()},
         workers(options.parallel_for ? std::move(options.parallel_for) : thread_pool()) {
@@ -95,6 +96,7 @@ struct Engine::State {
   }
 
   Extent extent;
+  Device device;
   std::shared_ptr<KernelSource> kernels;
   MemoryBudget budget;
   Workers workers;
@@ -125,7 +127,7 @@ const Grid& Engine::grid(int plane) const { return state_->grids.at(plane); }
 
 void Engine::set_model(std::shared_ptr<const Model> model) {
   State& state = *state_;
-  auto schedule = std::make_unique<Schedule>(make_schedule(*model, state.counting));
+  auto schedule = std::make_unique<Schedule>(make_schedule(*model, state.counting, state.device == Device::Cpu));
   require_memory(*model, footprint_of(*model, *schedule, state.extent, Numbers::Float), Numbers::Float,
                  state.budget.limit);
   std::vector<Grid> grids;

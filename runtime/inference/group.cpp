@@ -209,6 +209,13 @@ void Group::collect(Counts& counts) const {
   }
 }
 
+double Group::local_message(int edge, Word brick) const {
+  const auto [block, at, lane] = tiling().place_of(brick);
+  const Word cell = at[0] + at[1] * tiling().pitch()[1] + at[2] * tiling().pitch()[2];
+  return log_at(workspace_.numbers, blocks_[block].cells + cell * cell_bytes() +
+                                        workspace_.bytes(workspace_.schedule->edges[edge].vector * Word{lanes} + lane));
+}
+
 void Group::collect(Audit& audit) const {
   for (const Block& block : blocks_) {
     audit.log_evidence += log_of_product(block.totals + cell::Totals::product);

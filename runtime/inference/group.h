@@ -52,6 +52,9 @@ class Group {
   /// Fills in its planes and their narrow slots, after a Count pass.
   void collect(Counts& counts) const;
 
+  /// log π of a local edge of the parents at one grid point.
+  [[nodiscard]] double local_message(int edge, Word brick) const;
+
   /// All that a group takes beside its planes' arrays and its borders.
   static Word bytes(const Schedule& schedule, const Schedule::Group& plan, const Tiling& tiling, Numbers numbers);
 

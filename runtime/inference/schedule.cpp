@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "runtime/grammar/links.h"
+#include "runtime/inference/pools.h"
 #include "runtime/inference/slot_width.h"
 
 namespace sg {
@@ -139,16 +140,24 @@ void lay_out_cell(Schedule& schedule, Schedule::Group& group) {
     const std::vector<int>& edges = schedule.nodes[plane].edges_out;
     group.edges.insert(group.edges.end(), edges.begin(), edges.end());
   }
+  for (const int index : group.pools) {
+    const Schedule::Pool& pool = schedule.pools[index];
+    group.edges.insert(group.edges.end(), pool.totals_in.begin(), pool.totals_in.end());
+    if (pool.likelihood >= 0) group.edges.push_back(pool.likelihood);
+  }
+  const auto to_terminal = [&](const Schedule::Edge& edge) {
+    return edge.role == Schedule::Edge::Role::Message && schedule.nodes[edge.child].terminal();
+  };
   std::ranges::stable_sort(group.edges, {}, [&](int edge) {
     const Kind kind = schedule.edges[edge].kind();
-    return std::pair(kind, kind != Kind::Local && !schedule.nodes[schedule.edges[edge].child].terminal());
+    return std::pair(kind, kind != Kind::Local && !to_terminal(schedule.edges[edge]));
   });
   for (const int index : group.edges) {
     Schedule::Edge& edge = schedule.edges[index];
     edge.vector = group.cell_vectors++;
     group.ahead += edge.kind() == Kind::Ahead ? 1 : 0;
     group.behind += edge.kind() == Kind::Behind ? 1 : 0;
-    if (schedule.nodes[edge.child].terminal()) {
+    if (to_terminal(edge)) {
       group.ahead_to_terminals += edge.kind() == Kind::Ahead ? 1 : 0;
       group.behind_to_terminals += edge.kind() == Kind::Behind ? 1 : 0;
     }
@@ -218,20 +227,23 @@ Kind Schedule::Edge::kind() const {
   return raster > Offset{} ? Kind::Ahead : Kind::Behind;
 }
 
-Schedule make_schedule(const Model& model, bool elastic) {
+Schedule make_schedule(const Model& model, bool elastic, bool pooled) {
   Schedule schedule{.elastic = elastic};
   schedule.nodes.resize(model.planes.size());
   const WideSlots wide(model);
   for (int plane = 0; plane < std::ssize(model.planes); plane++) NodeBuilder(model, wide, plane, schedule).build();
   form_groups(model, schedule);
-  for (Schedule::Group& group : schedule.groups) lay_out_cell(schedule, group);
   form_layers(model, schedule);
+  if (pooled) form_pools(schedule);
+  for (int pool = 0; pool < std::ssize(schedule.pools); pool++)
+    schedule.groups[schedule.nodes[schedule.pools[pool].child].group].pools.push_back(pool);
+  for (Schedule::Group& group : schedule.groups) lay_out_cell(schedule, group);
   return schedule;
 }
 
 bool same_edges(const Schedule& a, const Schedule& b) {
   const auto ends = [](const Schedule::Edge& edge) {
-    return std::tie(edge.parent, edge.child, edge.offset, edge.vector);
+    return std::tie(edge.parent, edge.child, edge.offset, edge.pool, edge.vector);
   };
   const auto ports = [](const Schedule::Node& node) {
     return std::tuple_cat(std::tie(node.links_out, node.stages_in, node.group, node.kept_below),

@@ -13,13 +13,27 @@ struct Schedule {
   /// One edge of a narrow slot, for every brick of the parent plane.
   struct Edge {
     enum class Kind { Ahead, Behind, Local };
+    /// The last two only carry a number to a pool; their parent and child are its terminal.
+    enum class Role { Message, Total, Likelihood };
     int parent = 0;
     int child = 0;
     Offset offset{};
     double weight = 0;
     bool elastic = false;
+    Role role = Role::Message;
+    int pool = -1;   ///< That it leads into, that its total comes from, or that its likelihood is for.
     int vector = 0;  ///< Its place in the cell.
     [[nodiscard]] Kind kind() const;
+  };
+
+  /// The edges from one cell into a terminal at one offset; see pools.h. Their own offsets are zero.
+  struct Pool {
+    int child = 0;
+    Offset offset{};
+    std::vector<int> edges;
+    std::vector<int> totals_in;
+    std::vector<int> totals_out;
+    int likelihood = -1;  ///< None at offset zero, where the terminal itself lies.
   };
 
   /// A narrow slot, a wide one, or several rules of one narrow child each, which together behave as one slot.
@@ -59,6 +73,7 @@ struct Schedule {
   struct Group {
     std::vector<int> planes;  ///< Local parents first.
     std::vector<int> edges;   ///< In the cell's order: ahead, behind, local.
+    std::vector<int> pools;
     int ahead = 0;
     int behind = 0;
     int ahead_to_terminals = 0;  ///< These come first among the edges of their kind.
@@ -91,6 +106,7 @@ struct Schedule {
   bool elastic = false;
   std::vector<Edge> edges;
   std::vector<Node> nodes;  ///< One for each plane.
+  std::vector<Pool> pools;
   std::vector<Group> groups;
   std::vector<Link> links;
   std::vector<Stage> stages;
@@ -98,7 +114,8 @@ struct Schedule {
   std::vector<Layer> layers;               ///< Parents first, as far as cycles allow.
 };
 
-Schedule make_schedule(const Model& model, bool elastic = false);
+/// Pools need the cells of a tile to be swept one at a time.
+Schedule make_schedule(const Model& model, bool elastic = false, bool pooled = false);
 
 /// Whether the messages of one schedule mean the same in the other.
 bool same_edges(const Schedule& a, const Schedule& b);

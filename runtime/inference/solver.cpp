@@ -256,7 +256,11 @@ std::optional<Brick> Solver::likeliest_parent(const Brick& brick) const {
     return stages_[node.stages_in[source - 1 - node.edges_in.size()]].strongest_claim(brick).parent;
   const Schedule::Edge& edge = schedule.edges[node.edges_in[source - 1]];
   const Grid& grid = workspace_.grid(brick.plane);
-  return Brick{edge.parent, brick.index - grid.index(edge.offset)};
+  const Word parent = brick.index - grid.index(edge.offset);
+  if (edge.role == Schedule::Edge::Role::Message) return Brick{edge.parent, parent};
+  const int strongest = std::ranges::max(schedule.pools[edge.pool].edges, {},
+                                         [&](int pooled) { return groups_[node.group].local_message(pooled, parent); });
+  return Brick{schedule.edges[strongest].parent, parent};
 }
 
 }  // namespace sg::bp

@@ -10,7 +10,7 @@ constexpr Word flat_block_cells = 256;
 // the borders of small tiles are work too.
 constexpr Word cached_vectors = 80'000;
 constexpr Word largest_tile_cells = 4096;
-constexpr std::array<Word, 3> small_tile_cells{1024, 784, 4096};  // By the number of axes.
+constexpr std::array<Word, 3> small_tile_cells{1024, 784, 4096};  // By the number of axes, for each step of reach.
 constexpr Word smallest_tile_cells = 256;
 constexpr int shortest_side = 8;
 constexpr Word most_blocks = 4096;
@@ -18,8 +18,9 @@ constexpr double border_cost = 3;
 
 Word block_count(const Grid& grid, const Schedule::Group& group) {
   const Word bricks = grid.count();
-  const Word usual_tile_cells =
-      std::clamp(cached_vectors / group.cell_vectors, small_tile_cells[grid.axes - 1], largest_tile_cells);
+  const Word reach = std::ranges::max(group.reach);
+  const Word smallest = std::min(small_tile_cells[grid.axes - 1] * reach, largest_tile_cells);
+  const Word usual_tile_cells = std::clamp(cached_vectors / group.cell_vectors, smallest, largest_tile_cells);
   if (bricks < 2 * lanes * smallest_tile_cells) return 1;
   return std::clamp(2 * ((bricks + lanes * usual_tile_cells) / (2 * lanes * usual_tile_cells)), Word{2}, most_blocks);
 }
@@ -39,12 +40,16 @@ Word Tiling::stored_cells() const {
 
 Offset Tiling::tile_position(Word index) const { return Grid{.size = tiles}.position(index); }
 
-Word Tiling::port_index(Word brick) const {
-  if (flat) return brick;
+Tiling::Place Tiling::place_of(Word brick) const {
+  if (flat) return {brick / lanes / tile[0], {static_cast<int>(brick / lanes % tile[0]), 0, 0}, brick % lanes};
   const Offset at = grid.position(brick);
   const Word index = Grid{.size = tiles}.index({at[0] / tile[0], at[1] / tile[1], at[2] / tile[2]});
-  const Word cell = Grid{.size = tile}.index({at[0] % tile[0], at[1] % tile[1], at[2] % tile[2]});
-  return (index / lanes * block_cells() + cell) * lanes + index % lanes;
+  return {index / lanes, {at[0] % tile[0], at[1] % tile[1], at[2] % tile[2]}, index % lanes};
+}
+
+Word Tiling::port_index(Word brick) const {
+  const auto [block, cell, lane] = place_of(brick);
+  return (block * block_cells() + Grid{.size = tile}.index(cell)) * lanes + lane;
 }
 
 Tiling make_tiling(const Grid& grid, const Schedule::Group& group) {
@@ -57,7 +62,9 @@ Tiling make_tiling(const Grid& grid, const Schedule::Group& group) {
     return tiling;
   }
   const auto wanted = static_cast<int>(block_count(grid, group) * lanes);
-  const auto most = [&](int axis, int left) { return std::clamp(grid.size[axis] / shortest_side, 1, left); };
+  const auto most = [&](int axis, int left) {
+    return std::clamp(grid.size[axis] / std::clamp(4 * group.reach[axis], shortest_side, 2 * shortest_side), 1, left);
+  };
   double best = std::numeric_limits<double>::infinity();
   for (int x = 1; x <= most(0, wanted); x++)
     for (int y = 1; y <= most(1, wanted / x); y++) {

@@ -30,6 +30,12 @@ struct Tiling {
 
   /// A tile's place among the tiles. Past the last tile, z is out of range.
   [[nodiscard]] Offset tile_position(Word index) const;
+  struct Place {
+    Word block = 0;
+    Offset cell{};
+    Word lane = 0;
+  };
+  [[nodiscard]] Place place_of(Word brick) const;
   [[nodiscard]] Word port_index(Word brick) const;
 
   /// Calls visit(raster index, port index, port step, count) for each run of bricks along x in a block.

@@ -1,0 +1,1 @@
+sg_folder_tests(ir_tests sgc_lower)
