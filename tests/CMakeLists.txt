@@ -1,5 +1,7 @@
 add_subdirectory(unit)
 add_subdirectory(oracle)
+add_subdirectory(simulate)
+add_subdirectory(bench)
 add_subdirectory(golden/diagnostics)
 add_subdirectory(differential)
 add_subdirectory(commands)

@@ -1,1 +1,1 @@
-sg_folder_tests(differential_tests sg_generator sgc_check sgc_codegen sg_scenes sg_io)
+sg_folder_tests(differential_tests sg_generator sg_simulate sgc_check sgc_codegen sg_scenes sg_io)

@@ -3,37 +3,17 @@
 #include <atomic>
 #include <cmath>
 #include <limits>
-#include <numeric>
-#include <random>
 
 #include "compiler/codegen/jit.h"
 #include "runtime/inference/kernels.h"
 #include "runtime/inference/schedule.h"
-#include "runtime/scenes/sampler.h"
 #include "tests/differential/compiled.h"
+#include "tests/simulate/simulate.h"
 
 namespace sg::oracle {
 namespace {
 
 constexpr float forced = std::numeric_limits<float>::infinity();
-
-/// For a sampled scene, the log ratios of a detector whose scores for on and off lie `separation` deviations apart.
-Evidence noisy_terminals(const Model& model, const Extent& extent, float separation, std::uint64_t seed) {
-  std::mt19937_64 random(seed);
-  std::normal_distribution<float> noise(-separation * separation / 2, separation);
-  Evidence evidence(model.planes.size());
-  for (std::size_t plane = 0; plane < evidence.size(); plane++)
-    if (model.grammar->symbols[model.planes[plane].symbol].rules.empty())
-      std::generate_n(std::back_inserter(evidence[plane]), grid_of(model.planes[plane], extent).count(),
-                      [&] { return noise(random); });
-  for (const Scene::Entry& entry : sample_scene(model, extent, seed).bricks)
-    if (!evidence[entry.brick.plane].empty()) evidence[entry.brick.plane][entry.brick.index] += separation * separation;
-  return evidence;
-}
-
-void give(Engine& engine, const Evidence& evidence) {
-  for (int plane = 0; plane < std::ssize(evidence); plane++) engine.set_evidence(plane, evidence[plane]);
-}
 
 constexpr const char* ribbons = R"(
   symbol RIBBON: (x, y, t: angle(4), w: 1..3) root 2e-4;

@@ -1,0 +1,1 @@
+sg_folder_library(sg_simulate PUBLIC sg_scenes)
