@@ -16,8 +16,8 @@ using sg::cell::Task;
 
 constexpr Word word_bytes = sizeof(Word);
 
-/// The sweep back needs the message that a posted end held, so it is filled again at once.
-void exchange_borders(Words task, bool post) {
+/// A round starts by filling every end. The sweep back needs again what the forward sweep overwrote.
+void exchange_borders(Words task, bool post, bool fill) {
   const Value cells = task[Task::Cells];
   const Value crossings = task[post ? Task::Departures : Task::Arrivals];
   const Value neighbours = task[Task::Neighbours];
@@ -28,11 +28,12 @@ void exchange_borders(Words task, bool post) {
     const Words crossing{crossings + i * (Crossing::Fields * word_bytes)};
     const Words coming{crossing.at(Crossing::lookahead * Crossing::Fields)};
     prefetch(cells + coming[Crossing::At]);
-    prefetch(inbox + coming[Crossing::From]);
+    if (fill) prefetch(inbox + coming[Crossing::From]);
     if (post) prefetch(outbox + (i + Crossing::lookahead) * stride);
     const Value end = cells + crossing[Crossing::At];
     if (post) store(outbox + i * stride, load(end));
-    const Value present = from_bits(load(neighbours + crossing[Crossing::Direction] * word_bytes, ir::Type::Index));
+    if (!fill) return;
+ const Value present = from_bits(load(neighbours + crossing[Crossing::Direction] * word_bytes, ir::Type::Index));
     const Value neutral = crossing.number(Crossing::Neutral);
     store(end, load(inbox + crossing[Crossing::From], present, neutral));
   });
@@ -80,9 +81,10 @@ void emit_sweep(ir::Builder& builder, const sg::RecordShape& program, sg::SweepP
     cell.totals = {ir::Variable(builder.constant(ir::Type::Product, 1)),
                    ir::Variable(builder.number(std::numeric_limits<double>::infinity())),
                    ir::Variable(builder.number(0))};
-  exchange_borders(task, false);
+  const bool forward = pass != sg::SweepPass::Backward;
+ if (forward) exchange_borders(task, false, true);
   visit_cells(cell, 2, builder.index(sg::all_lanes), Table(program, task[Task::Table]));
-  exchange_borders(task, true);
+  exchange_borders(task, true, forward);
   if (!cell.totals) return;
   const Value totals = task[Task::Totals];
   store(totals + sg::cell::Totals::product, cell.totals->product.get());

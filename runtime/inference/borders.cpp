@@ -101,7 +101,7 @@ void Borders::describe(Word block, Word round, bool forward, std::span<Word> tas
   using cell::Task;
   const Word first = forward ? 0 : count_;
   task[Task::Arrivals] = address_of(ends_.data());
-  task[Task::ArrivalCount] = forward ? 2 * count_ : 0;
+  task[Task::ArrivalCount] = 2 * count_;
   task[Task::Departures] = address_of(ends_.data() + first * Crossing::Fields);
   task[Task::DepartureCount] = count_;
   task[Task::Neighbours] = address_of(neighbours_.data() + block * directions_);

@@ -87,10 +87,12 @@ class ProgramBuilder {
   }
 
   [[nodiscard]] Word crowded(int plane) const {
-    constexpr std::size_t most_parents = 8;
+    constexpr int most_parents = 8;
     const Schedule::Node& node = schedule_.nodes[plane];
     const bool pooled = std::ranges::any_of(node.edges_in, [&](int edge) { return edge_at(edge).pool >= 0; });
-    return node.terminal() && (node.edges_in.size() > most_parents || pooled || any_elastic(node.edges_in)) ? 1 : 0;
+    // Local parents take turns, so they never all claim the brick at once.
+    const auto distant = std::ranges::count_if(node.edges_in, [&](int edge) { return edge_at(edge).kind() != Kind::Local; });
+    return node.terminal() && (distant > most_parents || pooled || any_elastic(node.edges_in)) ? 1 : 0;
   }
 
   [[nodiscard]] bool any_elastic(const std::vector<int>& edges) const {

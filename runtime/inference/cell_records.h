@@ -141,7 +141,7 @@ struct Task {
     DampedFirst,
     DampedCount,
     DampedMemory,  ///< From a cell to its copy of the last π of each edge.
-    Arrivals,      ///< The crossings to fill before the sweep.
+    Arrivals,      ///< The crossings to fill before a forward sweep.
     ArrivalCount,
     Departures,  ///< Those that it writes.
     DepartureCount,
