@@ -33,7 +33,7 @@ void exchange_borders(Words task, bool post, bool fill) {
     const Value end = cells + crossing[Crossing::At];
     if (post) store(outbox + i * stride, load(end));
     if (!fill) return;
- const Value present = from_bits(load(neighbours + crossing[Crossing::Direction] * word_bytes, ir::Type::Index));
+    const Value present = from_bits(load(neighbours + crossing[Crossing::Direction] * word_bytes, ir::Type::Index));
     const Value neutral = crossing.number(Crossing::Neutral);
     store(end, load(inbox + crossing[Crossing::From], present, neutral));
   });
@@ -82,7 +82,7 @@ void emit_sweep(ir::Builder& builder, const sg::RecordShape& program, sg::SweepP
                    ir::Variable(builder.number(std::numeric_limits<double>::infinity())),
                    ir::Variable(builder.number(0))};
   const bool forward = pass != sg::SweepPass::Backward;
- if (forward) exchange_borders(task, false, true);
+  if (forward) exchange_borders(task, false, true);
   visit_cells(cell, 2, builder.index(sg::all_lanes), Table(program, task[Task::Table]));
   exchange_borders(task, true, forward);
   if (!cell.totals) return;

@@ -91,7 +91,8 @@ class ProgramBuilder {
     const Schedule::Node& node = schedule_.nodes[plane];
     const bool pooled = std::ranges::any_of(node.edges_in, [&](int edge) { return edge_at(edge).pool >= 0; });
     // Local parents take turns, so they never all claim the brick at once.
-    const auto distant = std::ranges::count_if(node.edges_in, [&](int edge) { return edge_at(edge).kind() != Kind::Local; });
+    const auto distant =
+        std::ranges::count_if(node.edges_in, [&](int edge) { return edge_at(edge).kind() != Kind::Local; });
     return node.terminal() && (distant > most_parents || pooled || any_elastic(node.edges_in)) ? 1 : 0;
   }
 

@@ -155,7 +155,7 @@ struct Task {
 
 /// One end of an edge that crosses a tile's border.
 struct Crossing {
-  static constexpr int lookahead = 16;  ///< A list has this many spare crossings after its last.
+  static constexpr int lookahead = 64;  ///< A list has this many spare crossings after its last.
   enum Field { At, From, Direction, Neutral, Fields };
 };
 
