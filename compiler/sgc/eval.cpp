@@ -3,6 +3,7 @@
 #include "compiler/codegen/jit.h"
 #include "compiler/sgc/commands.h"
 #include "compiler/sgc/dataset.h"
+#include "compiler/sgc/memory.h"
 #include "compiler/sgc/run_options.h"
 #include "runtime/io/mpi_ranks.h"
 #include "runtime/scoring/report.h"
@@ -23,7 +24,8 @@ sg::EvaluationOptions settings_of(const EvalOptions& options) {
 
 int run_command(const EvalOptions& options, const Console& console) {
   const sg::DatasetFiles& files = options.dataset.files;
-  if (files.masks.empty() && files.labels.empty()) throw UsageError("give ground truth: --mask SYMBOL=DIR or --labels FILE");
+  if (files.masks.empty() && files.labels.empty())
+    throw UsageError("give ground truth: --mask SYMBOL=DIR or --labels FILE");
   const LoadedGrammar loaded(options.common);
   loaded.observer.require_ready();
   sg::EvaluationOptions settings = settings_of(options);
@@ -31,6 +33,9 @@ int run_command(const EvalOptions& options, const Console& console) {
   std::optional<sg::StagedFolder> folder;
   sg::on_first_rank(ranks, [&] { folder.emplace(options.output); });
   const sg::OpenedDataset opened = open_dataset(loaded, options.dataset, settings.engine.parallel_for, ranks, console);
+  const auto& largest =
+      std::ranges::max(opened.dataset.entries, {}, [](const auto& entry) { return entry.layout.samples(); });
+  settings.engine.memory_limit = memory_for_engine(*loaded.model, {.layout = largest.layout}, options.run.memory);
 
   sg::Evaluation evaluation;
   {

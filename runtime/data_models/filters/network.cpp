@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 #include "runtime/data_models/filters/vectorised.h"
@@ -16,15 +17,27 @@ constexpr int batches_in_a_pass = 2000;
 constexpr float first_rate = 0.01F;
 constexpr float weight_decay = 1e-5F;
 
+/// Explicit vectors keep the sums in registers, which the vectoriser does not manage.
 SG_VECTORISED void rectify(const float* weights, std::span<const Lanes> inputs, Lanes& activity) {
-  Lanes sum;
-  sum.fill(weights[inputs.size()]);
+  constexpr int width = 8;
+  using Vector [[gnu::vector_size(width * sizeof(float))]] = float;
+  Vector sums[lanes / width];  // NOLINT(modernize-avoid-c-arrays): a template would drop the attribute.
+#pragma GCC unroll 8
+  for (Vector& sum : sums) sum = Vector{} + weights[inputs.size()];
   for (const Lanes& input : inputs) {
     const float weight = *weights++;
-#pragma GCC unroll 64
-    for (int x = 0; x < lanes; x++) sum[x] += weight * input[x];
+#pragma GCC unroll 8
+    for (int x = 0; x < lanes; x += width) {
+      Vector values;
+      std::memcpy(&values, &input[x], sizeof values);
+      sums[x / width] += weight * values;
+    }
   }
-  for (int x = 0; x < lanes; x++) activity[x] = sum[x] > 0 ? sum[x] : 0;
+#pragma GCC unroll 8
+  for (int x = 0; x < lanes; x += width) {
+    const Vector positive = sums[x / width] > 0 ? sums[x / width] : 0;
+    std::memcpy(&activity[x], &positive, sizeof positive);
+  }
 }
 
 SG_VECTORISED void add_scaled(Lanes& __restrict sum, const Lanes& values, float weight) {
@@ -123,7 +136,8 @@ Network fit_network(Examples examples, int units, const std::function<void(int, 
   for (int feature = 0; feature < features; feature++) moments[feature] = standardise(examples, feature);
 
   Random random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): training must be repeatable.
-  Network network{features, random_weights(units * (features + 1), features, random), random_weights(units + 1, units, random)};
+  Network network{features, random_weights(units * (features + 1), features, random),
+                  random_weights(units + 1, units, random)};
   Network gradient = network;
   Optimiser hidden(network.hidden);
   Optimiser output(network.output);
@@ -137,7 +151,8 @@ Network fit_network(Examples examples, int units, const std::function<void(int, 
     for (int x = 0; x < lanes; x++) {
       const std::size_t example = random() % examples.on.size();
       on[x] = examples.on[example] ? 1 : 0;
-      for (int feature = 0; feature < features; feature++) inputs[feature][x] = examples.values[(example * features) + feature];
+      for (int feature = 0; feature < features; feature++)
+        inputs[feature][x] = examples.values[(example * features) + feature];
     }
     find_gradient(network, inputs, on, gradient);
     const float rate = first_rate * (1 - (static_cast<float>(batch) / static_cast<float>(passes * batches)));
@@ -153,7 +168,8 @@ Network fit_network(Examples examples, int units, const std::function<void(int, 
     }
   }
   const auto positives = static_cast<double>(std::ranges::count(examples.on, true));
-  network.output.back() -= static_cast<float>(std::log(positives / (static_cast<double>(examples.on.size()) - positives)));
+  network.output.back() -=
+      static_cast<float>(std::log(positives / (static_cast<double>(examples.on.size()) - positives)));
   return network;
 }
 

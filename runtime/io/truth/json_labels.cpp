@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "runtime/io/csv.h"
+#include "runtime/io/cell_numbers.h"
 #include "runtime/io/file.h"
 #include "runtime/io/truth/label_rows.h"
 
@@ -55,7 +55,9 @@ std::string text_of(const Json& json) { return json.is_string() ? json.get<std::
 
 Value value_of(const Json& json) {
   if (json.is_null()) return {};
-  return {json.is_number() ? std::optional(json.get<double>()) : std::nullopt, text_of(json)};
+  const std::string text = text_of(json);
+  // A comma in a quoted number could mark decimals or thousands.
+  return {text.find(',') == std::string::npos ? parse_number(text, '.') : std::nullopt, text};
 }
 
 Value number(double value) { return {value, fmt::format("{}", value)}; }

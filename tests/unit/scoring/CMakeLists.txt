@@ -1,0 +1,1 @@
+sg_folder_tests(sg_scoring_tests sg_scoring)
