@@ -89,7 +89,7 @@ TEST_CASE_FIXTURE(Dots, "learn refuses bad input before training, and never repl
   CHECK_MENTIONS(refused(2, "learn dots.sg -o new.sg"), "--images");
   write("labels.csv", "image,object,symbol,x\na.npy,1,DOT,1\na.npy,2,SPOT,4\n");
   const std::string unknown = refused(1, "learn dots.sg --images images --labels labels.csv -o new.sg");
-  for (const char* part : {"labels.csv", "row 3", "SPOT"}) CHECK_MENTIONS(unknown, part);
+  for (const char* part : {"labels.csv", "line 3", "SPOT"}) CHECK_MENTIONS(unknown, part);
   save("masks/a.npy", {7}, Floats(7));
   fs::remove("masks/b.npy");
   const std::string masks = refused(1, learn + "-o new.sg");

@@ -18,6 +18,7 @@ struct Entry {
 const std::vector<Entry> untrained{{"std.curves"},
                                    {"std.turning_curves", {"closed-ring", "turns-in-place"}},
                                    {"std.branching_curves", {"branches-meet", "closed-ring"}},
+                                   {"std.contours"},
                                    {"std.filaments"},
                                    {"std.moving_point"},
                                    {"std.face_parts"},
