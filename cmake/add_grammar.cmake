@@ -1,4 +1,4 @@
-# sg_add_grammar(TARGET GRAMMAR [NAME name] [CPU target] [SET name=number...] [SHARED_RUNTIME])
+# sg_add_grammar(TARGET GRAMMAR [NAME name] [CPU target] [DEVICE cuda] [SET name=number...] [SHARED_RUNTIME])
 #
 # Compiles a .sg file, or a standard grammar such as std.curves, into a target, which can then include "name.h".
 # It is compiled again whenever the file, an import, the weights or sgc changes.
@@ -19,9 +19,9 @@ function(sg_name_of_grammar file result)
 endfunction()
 
 function(sg_add_grammar target grammar)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "SHARED_RUNTIME" "NAME;CPU" "SET")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "SHARED_RUNTIME" "NAME;CPU;DEVICE" "SET")
   if(arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "sg_add_grammar takes one grammar, then NAME, CPU, SET or SHARED_RUNTIME, "
+    message(FATAL_ERROR "sg_add_grammar takes one grammar, then NAME, CPU, DEVICE, SET or SHARED_RUNTIME, "
                         "not ${arg_UNPARSED_ARGUMENTS}")
   endif()
 
@@ -55,12 +55,16 @@ function(sg_add_grammar target grammar)
   if(NOT DEFINED arg_CPU)
     set(arg_CPU ${CMAKE_SYSTEM_PROCESSOR})
   endif()
+  if(NOT DEFINED arg_DEVICE)
+    set(arg_DEVICE cpu)
+  endif()
   list(TRANSFORM arg_SET PREPEND --set=)
 
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}-grammars)
   add_custom_command(
     OUTPUT "${folder}/${name}.o" "${folder}/${name}.h"
-    COMMAND ${sgc} compile "${grammar}" -o ${folder} "--name=${name}" --emit obj --target ${arg_CPU} --depfile ${arg_SET}
+    COMMAND ${sgc} compile "${grammar}" -o ${folder} "--name=${name}" --emit obj --target ${arg_CPU} --depfile
+            --device ${arg_DEVICE} ${arg_SET}
     DEPENDS ${tool}
     DEPFILE "${folder}/${name}.d"
     COMMENT "Compiling the grammar ${name}"

@@ -1,6 +1,7 @@
 add_subdirectory(support)
 add_subdirectory(grammar)
 add_subdirectory(inference)
+add_subdirectory(cuda)
 add_subdirectory(data_models)
 add_subdirectory(scenes)
 add_subdirectory(learning)

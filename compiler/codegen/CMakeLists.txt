@@ -15,7 +15,7 @@ endif()
 sg_add_fingerprint(
   sgc_codegen SYMBOL sgc::codegen::build_fingerprint HEADER compiler/codegen/kernel_cache.h SALT ${LLVM_PACKAGE_VERSION}
   PATTERNS compiler/ir/*.cpp compiler/ir/*.h compiler/lower/*.cpp compiler/lower/*.h compiler/codegen/*.cpp
-           compiler/codegen/*.h runtime/inference/*.cpp runtime/inference/*.h)
+           compiler/codegen/*.h runtime/inference/*.cpp runtime/inference/*.h runtime/cuda/*.h)
 
 add_subdirectory(lld)
 add_dependencies(sgc_codegen sg_lld)

@@ -10,6 +10,8 @@ namespace {
 using sg::Wide;
 using sg::Word;
 
+constexpr Word double_bias = 1023;
+
 class FloatArithmetic final : public Arithmetic {
  public:
   using Arithmetic::Arithmetic;
@@ -32,6 +34,16 @@ class FloatArithmetic final : public Arithmetic {
   Split split(Value a) override {
     return {builder().CreateFPExt(a, lanes_of(builder().getDoubleTy())),
             llvm::Constant::getNullValue(lanes_of(builder().getInt64Ty()))};
+  }
+  Value join(Value factor, Value power) override {
+    llvm::Type* doubles = lanes_of(builder().getDoubleTy());
+    const auto whole = [&](Word value) { return llvm::ConstantInt::getSigned(power->getType(), value); };
+    power = builder().CreateBinaryIntrinsic(llvm::Intrinsic::smin, power, whole(double_bias));
+    power = builder().CreateBinaryIntrinsic(llvm::Intrinsic::smax, power, whole(-double_bias));
+    const Value scale =
+        builder().CreateShl(builder().CreateAdd(power, whole(double_bias)), std::numeric_limits<double>::digits - 1);
+    return builder().CreateFPCast(
+        builder().CreateFMul(builder().CreateFPExt(factor, doubles), builder().CreateBitCast(scale, doubles)), type());
   }
 };
 
@@ -76,13 +88,17 @@ class WideArithmetic final : public Arithmetic {
   }
 
   Split split(Value a) override {
-    constexpr Word double_bias = 1023;
     constexpr int extra_bits = std::numeric_limits<double>::digits - std::numeric_limits<float>::digits;
     const Value excess = max(builder().CreateSub(exponent(a), constant(0x1p200)), bits(0));
     const Value clamped = max(builder().CreateSub(a, excess), constant(0x1p-200));
     const Value rebased = builder().CreateSub(clamped, bits(Wide::one - (double_bias << Wide::fraction_bits)));
     return {builder().CreateBitCast(builder().CreateShl(rebased, extra_bits), lanes_of(builder().getDoubleTy())),
             builder().CreateLShr(excess, Wide::fraction_bits)};
+  }
+
+  Value join(Value factor, Value power) override {
+    const Value biased = min(max(builder().CreateAdd(power, bits(Wide::bias)), bits(0)), bits(2 * Wide::bias));
+    return in_range(rebuild(builder().CreateShl(biased, Wide::fraction_bits), factor), biased);
   }
 
  private:
@@ -133,6 +149,10 @@ std::unique_ptr<Arithmetic> make_arithmetic(llvm::IRBuilder<>& builder, sg::Numb
   if (numbers == sg::Numbers::Wide) return std::make_unique<WideArithmetic>(builder, width);
   return std::make_unique<FloatArithmetic>(
       builder, numbers == sg::Numbers::Float ? builder.getFloatTy() : builder.getDoubleTy(), width);
+}
+
+std::unique_ptr<Arithmetic> make_doubles(llvm::IRBuilder<>& builder, unsigned width) {
+  return std::make_unique<FloatArithmetic>(builder, builder.getDoubleTy(), width);
 }
 
 }  // namespace sgc::codegen

@@ -33,6 +33,8 @@ class Arithmetic {
   virtual Value less(Value a, Value b) = 0;
   virtual Value to_real(Value a) = 0;
   virtual Split split(Value a) = 0;
+  /// A float from 1 to 2, times a power of two.
+  virtual Value join(Value factor, Value power) = 0;
 
   Value min(Value a, Value b) { return builder_.CreateSelect(less(a, b), a, b); }
   Value max(Value a, Value b) { return builder_.CreateSelect(less(b, a), a, b); }
@@ -48,5 +50,6 @@ class Arithmetic {
 };
 
 std::unique_ptr<Arithmetic> make_arithmetic(llvm::IRBuilder<>& builder, sg::Numbers numbers, unsigned width);
+std::unique_ptr<Arithmetic> make_doubles(llvm::IRBuilder<>& builder, unsigned width);
 
 }  // namespace sgc::codegen

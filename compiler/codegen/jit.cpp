@@ -6,12 +6,14 @@
 #include <list>
 #include <mutex>
 
+#include "compiler/codegen/gpu_code.h"
 #include "compiler/codegen/kernel_cache.h"
 #include "compiler/codegen/loader.h"
 #include "compiler/codegen/machine_code.h"
 #include "compiler/lower/lower.h"
 #include "compiler/lower/specialise.h"
 #include "runtime/api/archive.h"
+#include "runtime/cuda/accelerator.h"
 
 namespace sgc {
 namespace {
@@ -21,7 +23,8 @@ constexpr std::size_t kernels_kept = 16;
 
 class Jit final : public sg::KernelSource {
  public:
-  explicit Jit(const std::filesystem::path& cache_folder) : cache_(cache_folder) {}
+  explicit Jit(const std::filesystem::path& cache_folder)
+      : cache_(cache_folder), gpu_(sg::cuda::make_accelerator(make_gpu_jit(cache_folder))) {}
 
   std::vector<sg::SweepKernel> sweep_kernels(std::span<const sg::Record> programs, sg::SweepPass pass,
                                              sg::Numbers numbers) override {
@@ -58,6 +61,8 @@ class Jit final : public sg::KernelSource {
     return kernels;
   }
 
+  std::shared_ptr<sg::bp::Accelerator> gpu() override { return gpu_; }
+
  private:
   struct Sweep {
     Sweep(sg::RecordShape compiled_in, const std::string& object) : shape(std::move(compiled_in)), code(object) {}
@@ -79,6 +84,7 @@ class Jit final : public sg::KernelSource {
 
   codegen::Target target_ = codegen::host_target();
   codegen::KernelCache cache_;
+  std::shared_ptr<sg::bp::Accelerator> gpu_;
   std::array<std::array<Shelf<std::shared_ptr<const Sweep>>, sg::sweep_passes>, sg::all_numbers.size()> sweeps_;
   std::array<Shelf<codegen::LoadedObject>, sg::all_numbers.size()> links_;
 };

@@ -35,7 +35,7 @@ Value operator*(Value a, sg::Word b) { return a * a.like(static_cast<double>(b))
 Value multiply_add(Value a, Value b, Value c) { return emit(Op::MultiplyAdd, a.type(), {a, b, c}); }
 Value min(Value a, Value b) { return emit(Op::Min, a.type(), {a, b}); }
 Value max(Value a, Value b) { return emit(Op::Max, a.type(), {a, b}); }
-Value abs(Value real) { return emit(Op::Abs, Type::Real, {real}); }
+Value abs(Value real) { return emit(Op::Abs, real.type(), {real}); }
 Value select(Value mask, Value yes, Value no) { return emit(Op::Select, yes.type(), {mask, yes, no}); }
 Value blend(Value old, Value fresh, Value damping) { return emit(Op::Blend, Type::Number, {old, fresh, damping}); }
 Value swap_lanes(Value value, int distance) { return value.builder->emit(Op::Swap, value.type(), {value}, distance); }
@@ -56,7 +56,7 @@ void store(Value address, Value value, Value mask) { emit(Op::StoreMasked, Type:
 void add_to(Value address, Value value) { store(address, load(address, value.type()) + value); }
 void prefetch(Value address) { emit(Op::Prefetch, Type::None, {address}); }
 
-Value Array::get(Value index) const { return emit(Op::Get, Type::Number, {array_, index}); }
+Value Array::get(Value index) const { return emit(Op::Get, array_.type(), {array_, index}); }
 void Array::set(Value index, Value value) const { emit(Op::Set, Type::None, {array_, index, value}); }
 
 Variable::Variable(Value initial) : array_(initial.builder->emit(Op::Array, initial.type(), {})) { set(initial); }

@@ -82,6 +82,9 @@ struct Words {
 class Array {
  public:
   explicit Array(Value memory) : array_(memory.builder->emit(Op::Array, Type::Number, {memory})) {}
+  /// A thread's elements, `stride` bytes apart. If `lasting`, they are read from there and left there.
+  Array(Type type, Value memory, Value stride, bool lasting)
+      : array_(memory.builder->emit(Op::Array, type, {memory, stride}, lasting ? 1 : 0)) {}
   [[nodiscard]] Value get(Value index) const;
   void set(Value index, Value value) const;
 

@@ -18,7 +18,7 @@ constexpr auto ops = std::to_array<OpInfo>({
     {"multiply_add", "T:TTT", true},
     {"min", "T:TT", true},
     {"max", "T:TT", true},
-    {"abs", "R:R", true},
+    {"abs", "T:T", true},
     {"and", "T:TT", true},
     {"less", "M:TT", true},
     {"select", "T:MTT", true},
@@ -35,7 +35,14 @@ constexpr auto ops = std::to_array<OpInfo>({
     {"store", "-:IT", false},
     {"store_masked", "-:ITM", false},
     {"prefetch", "-:I", false},
-    {"array", "T:I", false},
+    {"thread", "I:", true},
+    {"convert", "T:*", true},
+    {"log", "D:*", true},
+    {"exp", "N:D", true},
+    {"claim", "I:I", false},
+    {"overflowed", "M:", false},
+    {"underflowed", "M:", false},
+    {"array", "T:II", false},
     {"get", "T:AI", false},
     {"set", "-:AIT", false},
     {"loop", "I:I", false},
@@ -43,18 +50,19 @@ constexpr auto ops = std::to_array<OpInfo>({
 });
 static_assert(ops.size() == static_cast<std::size_t>(Op::End) + 1);
 
-constexpr std::string_view type_initials = "-IMNRP";
-constexpr std::array type_names{"", "index", "mask", "number", "real", "product"};
+constexpr std::string_view type_initials = "-IMNRPD";
+constexpr std::array type_names{"", "index", "mask", "number", "real", "product", "double"};
 
 bool has_signature(const Kernel& kernel, const Instruction& instruction) {
   Type variable = Type::None;
   const auto fits = [&](char expected, Type type) {
+    if (expected == '*') return type != Type::None;
     if (expected != 'T' && expected != 'A') return type_initials[static_cast<int>(type)] == expected;
     if (variable == Type::None) variable = type;
     return type == variable && type != Type::None;
   };
   const std::string_view signature = info(instruction.op).signature;
-  const bool bare_array = instruction.op == Op::Array && instruction.operands.empty();
+  const bool bare_array = instruction.op == Op::Array && instruction.operands.size() < 2;
   if (instruction.operands.size() + 2 != signature.size() && !bare_array) return false;
   for (std::size_t i = 0; i < instruction.operands.size(); i++) {
     const Instruction& operand = kernel.body[instruction.operands[i]];

@@ -7,7 +7,8 @@
 
 #include "runtime/inference/number.h"
 
-/// The message-passing IR: straight-line SSA with counted loops, over vectors of sg::lanes bricks.
+/// The message-passing IR: straight-line SSA with counted loops, over vectors of sg::lanes bricks. A kernel for
+/// a GPU has one lane instead, and many threads run it, each with indices of its own.
 namespace sgc::ir {
 
 enum class Type : std::uint8_t {
@@ -17,6 +18,7 @@ enum class Type : std::uint8_t {
   Number,   ///< Non-negative odds, in the kernel's number type.
   Real,     ///< A float, whatever the number type.
   Product,  ///< A running product of unbounded range, precise enough for a million factors near 1.
+  Double,
 };
 
 enum class Op : std::uint8_t {
@@ -46,7 +48,17 @@ enum class Op : std::uint8_t {
   Store,
   StoreMasked,
   Prefetch,  ///< A hint that a vector will be needed; the address need not be valid.
-  Array,     ///< Private storage. Its operand, if any, is memory for it in case an index is not constant.
+  // From here to Underflowed, only for threads.
+  Thread,       ///< The thread's number within its task.
+  Convert,      ///< Between indices, reals and doubles.
+  Log,          ///< Of a number or a product. Accurate from 2^-200 up.
+  Exp,          ///< Of a double.
+  Claim,        ///< Adds 1 to the word at an address, atomically, and gives what it held.
+  Overflowed,   ///< Whether a number has passed its range in this thread in a way that could be lost from sight.
+  Underflowed,  ///< Whether a double has fallen below its range in this thread. Floats are not watched.
+  /// Private storage. Its operands, if any, are memory for it in case an index is not constant, and the bytes from one
+  /// element to the next. If `immediate` is 1 the array starts from that memory and ends in it.
+  Array,
   Get,
   Set,
   Loop,  ///< Repeats up to the matching End; its value counts from 0.
@@ -71,8 +83,8 @@ struct Kernel {
 
 struct OpInfo {
   std::string_view name;
-  /// The result, a colon, then the operands: I, M, N, R and P by initial, - for none, T for any one type, and A for an
-  /// array of T.
+  /// The result, a colon, then the operands: I, M, N, R, P and D by initial, - for none, * for any type, T for any one
+  /// type, and A for an array of T.
   std::string_view signature;
   bool pure;  ///< Depends on its operands alone.
 };

@@ -1,5 +1,7 @@
 #include "compiler/lower/cell.h"
 
+#include <limits>
+
 #include "compiler/lower/equations.h"
 #include "runtime/inference/cell_records.h"
 
@@ -17,7 +19,7 @@ constexpr sg::Word real_bytes = sg::vector_bytes(sg::Numbers::Float);
 /// Subtracting a term from the total instead would cancel exactly when that term matters.
 class Tape {
  public:
-  explicit Tape(Value memory) : values_(memory), size_(memory.like(0)) {}
+  Tape(ir::Array values, Value zero) : values_(values), size_(zero) {}
 
   void push(Value prefix, Value term) const {
     const Value size = size_.get();
@@ -45,15 +47,14 @@ class CellEmitter {
  public:
   CellEmitter(const Cell& cell, bool deep)
       : cell_(cell),
+        memory_(*cell.memory),
         forward_(cell.pass != SweepPass::Backward),
         deep_(deep),
         zero_(cell.address.builder->number(0)),
         one_(zero_.like(1)),
-        port_offset_(cell.index * cell.address.builder->vector_bytes()),
-        real_offset_(cell.index * real_bytes),
-        damped_(min(cell.task[Task::Damping], port_offset_.like(1))),
-        coming_(cell.address + cell.task[Task::Lookahead]),
-        scratch_(cell.task[Task::Scratch]) {}
+        port_offset_(cell.index * cell.address.builder->number_bytes()),
+        real_offset_(cell.index * sg::number_bytes(sg::Numbers::Float)),
+        scratch_(memory_.scratch()) {}
 
   void emit(const Table& program) const {
     program.for_each(Program::Receivers, [&](const Table& receiver) { prepare(receiver); });
@@ -71,9 +72,11 @@ class CellEmitter {
     Value total;
   };
 
-  [[nodiscard]] Value in_cell(const Table& record, int field) const { return cell_.address + record[field]; }
   [[nodiscard]] Value port(const Table& record, int field) const { return record[field] + port_offset_; }
-  [[nodiscard]] Value stored(const Table& record) const { return load(in_cell(record, Stored::At)); }
+  [[nodiscard]] Value pi_address(const Table& edge) const { return cell_.address + edge[Stored::At]; }
+  [[nodiscard]] Value stored(const Table& edge, bool local = false) const {
+    return local ? memory_.own(edge[Stored::At]) : load(pi_address(edge));
+  }
 
   [[nodiscard]] Value inflow(const Table& record) const {
     const Value largest = load(port(record, Inflow::Largest));
@@ -86,16 +89,15 @@ class CellEmitter {
     return load(record[Record::Likelihood] + offset);
   }
 
-  void add_stored(Join join, const Table& record, int list, const Variable& odds) const {
-    record.for_each(list, [&](const Table& edge) { odds.set(join(odds.get(), stored(edge))); });
+  void add_stored(Join join, const Table& record, int list, const Variable& odds, bool local = false) const {
+    record.for_each(list, [&](const Table& edge) { odds.set(join(odds.get(), stored(edge, local))); });
   }
   void add_inflows(Join join, const Table& record, int list, const Variable& odds) const {
     record.for_each(list, [&](const Table& ports) { odds.set(join(odds.get(), inflow(ports))); });
   }
 
   void count(Value at, Value probability) const {
-    if (cell_.pass == SweepPass::Count)
-      add_to(cell_.task[Task::Counts] + at, select(cell_.inside, probability, probability.like(0)));
+    if (cell_.pass == SweepPass::Count) memory_.add_count(at, select(cell_.inside, probability, probability.like(0)));
   }
 
   void tally_edge(Value pi, Value lambda) const {
@@ -113,18 +115,18 @@ class CellEmitter {
     scratch_.set(entries + Receiver::Pending, above.get());
 
     const Variable below(likelihood<Receiver>(receiver));
-    receiver.for_each(Receiver::Kept, [&](const Table& kept) { below.set(stored(kept)); });
+    receiver.for_each(Receiver::Kept, [&](const Table& kept) { below.set(stored(kept, true)); });
     scratch_.set(entries + Receiver::Below, below.get());
 
     const Variable later(zero_);
     receiver.for_each_reversed(Receiver::Local, [&](const Table& edge) {
       scratch_.set(edge[LocalInput::Scratch] + Receiver::Later, later.get());
-      later.set(join(later.get(), load(in_cell(edge, LocalInput::At))));
+      later.set(join(later.get(), memory_.own(edge[LocalInput::At])));
     });
     receiver.for_each(Receiver::ForLifts, [&](const Table& edge) {
       const Value entry = edge[LocalInput::Scratch];
       scratch_.set(entry + Receiver::Others, join(above.get(), scratch_.get(entry + Receiver::Later)));
-      above.set(join(above.get(), load(in_cell(edge, LocalInput::At))));
+      above.set(join(above.get(), memory_.own(edge[LocalInput::At])));
     });
   }
 
@@ -136,19 +138,17 @@ class CellEmitter {
     if (lifting) return to_parent(below, scratch_.get(entry + Receiver::Others));
     const Value earlier = scratch_.get(child + Receiver::Pending);
     if (!edge.known_to_be(LocalEdge::Repeats, 0))
-      scratch_.set(child + Receiver::Pending, join(earlier, load(in_cell(edge, LocalEdge::At))));
+      scratch_.set(child + Receiver::Pending, join(earlier, memory_.own(edge[LocalEdge::At])));
     return to_parent(below, join(earlier, scratch_.get(entry + Receiver::Later)));
   }
 
   void send_local(const Table& edge, Value fresh, Value lambda) const {
     const Join join = join_for(edge, LocalEdge::Crowded);
-    const Value address = in_cell(edge, LocalEdge::At);
+    const Value at = edge[LocalEdge::At];
     const Value child = edge[LocalEdge::Child];
-    prefetch(coming_ + edge[LocalEdge::At]);
-    const Variable damped(fresh);
-    zero_.builder->loop(damped_, [&](Value) { damped.set(blend(load(address), fresh, cell_.task[Task::Damping])); });
-    const Value pi = damped.get();
-    store(address, pi);
+    memory_.foresee(at);
+    const Value pi = memory_.damped(at, fresh);
+    memory_.set_own(at, pi);
     const Value settled = join(scratch_.get(child + Receiver::Settled), pi);
     scratch_.set(child + Receiver::Settled, settled);
     scratch_.set(child + Receiver::Pending, settled);
@@ -168,8 +168,8 @@ class CellEmitter {
     };
     for (const bool sent : {false, true})
       slot.for_each(sent == forward_ ? Slot::Ahead : Slot::Behind, [&](const Table& edge) {
-        const Value lambda = load(in_cell(edge, Edge::At));
-        if (tape != nullptr && (sent || deep_)) prefetch(coming_ + edge[Edge::At]);
+        const Value lambda = load(memory_.lambda_address(edge[Edge::At]));
+        if (tape != nullptr && (sent || deep_)) memory_.foresee(edge[Edge::At]);
         add(weight_of(slot, edge, Edge::Weight), lambda, sent);
       });
     slot.for_each(Slot::Local, [&](const Table& edge) {
@@ -199,12 +199,12 @@ class CellEmitter {
     slot.for_each_reversed(forward_ ? Slot::Ahead : Slot::Behind, [&](const Table& edge) {
       const auto [any_pi, lambda] = next(weight_of(slot, edge, Edge::Weight), edge[Edge::At]);
       const Value pi = select(cell_.inside, any_pi, zero_);
-      store(in_cell(edge, Edge::At), pi);
+      store(memory_.to_pi(memory_.lambda_address(edge[Edge::At])), pi);
       tally_edge(pi, lambda);
     });
     slot.for_each(forward_ ? Slot::Behind : Slot::Ahead, [&](const Table& edge) {
       const Value weighted = used * weight_of(slot, edge, Edge::Weight);
-      count(edge[Edge::At], to_real(weighted * load(in_cell(edge, Edge::At))));
+      count(edge[Edge::At], to_real(weighted * load(memory_.lambda_address(edge[Edge::At]))));
     });
   }
 
@@ -254,7 +254,7 @@ class CellEmitter {
 
   void keep_below(const Table& brick, Value below) const {
     brick.for_each(Brick::Kept, [&](const Table& kept) {
-      store(in_cell(kept, KeptBelow::At), below);
+      memory_.set_own(kept[KeptBelow::At], below);
       scratch_.set(kept[KeptBelow::Scratch] + Receiver::Below, below);
     });
   }
@@ -262,15 +262,15 @@ class CellEmitter {
   void update(const Table& brick) const {
     const Join join = join_for(brick, Brick::Crowded);
     const int answered = forward_ ? Brick::FromAhead : Brick::FromBehind;
-    const Tape tape(cell_.task[Task::Tape]);
+    const Tape tape(memory_.tape(), port_offset_.like(0));
     if (cell_.totals) find_source(brick);
 
     const Variable above(brick.number(Brick::Root));
     brick.for_each(forward_ ? Brick::FromBehind : Brick::FromAhead, [&](const Table& edge) {
-      if (deep_) prefetch(coming_ + edge[Stored::At]);
+      if (deep_) memory_.foresee(edge[Stored::At]);
       above.set(join(above.get(), stored(edge)));
     });
-    add_stored(join, brick, Brick::FromLocal, above);
+    add_stored(join, brick, Brick::FromLocal, above, true);
     brick.for_each(Brick::Outflows, [&](const Table& outflow) {
       const Variable narrow(above.get());
       add_stored(join, brick, answered, narrow);
@@ -278,7 +278,7 @@ class CellEmitter {
     });
     add_inflows(join, brick, Brick::Inflows, above);
     brick.for_each(answered, [&](const Table& edge) {
-      prefetch(coming_ + edge[Stored::At]);
+      memory_.foresee(edge[Stored::At]);
       const Value pi = stored(edge);
       tape.push(above.get(), pi);
       above.set(join(above.get(), pi));
@@ -295,7 +295,7 @@ class CellEmitter {
     brick.for_each_reversed(answered, [&](const Table& edge) {
       const auto [earlier, pi] = tape.pop();
       const Value lambda = select(cell_.inside, to_parent(below, join(earlier, later.get())), one_);
-      store(in_cell(edge, Stored::At), lambda);
+      store(memory_.to_lambda(pi_address(edge)), lambda);
       tally_edge(pi, lambda);
       later.set(join(later.get(), pi));
     });
@@ -306,10 +306,10 @@ class CellEmitter {
 
   void post(const Table& pool) const {
     const auto send = [&](int list, Value value) {
-      pool.for_each(list, [&](const Table& edge) { store(in_cell(edge, Stored::At), value); });
+      pool.for_each(list, [&](const Table& edge) { store(cell_.address + edge[Stored::At], value); });
     };
     const Variable total(zero_);
-    add_stored(either_saturating, pool, Post::Local, total);
+    add_stored(either_saturating, pool, Post::Local, total, true);
     send(Post::Totals, select(cell_.inside, total.get(), zero_));
     send(Post::Likelihoods, select(cell_.inside, likelihood<Post>(pool), one_));
   }
@@ -317,15 +317,15 @@ class CellEmitter {
   void measure(const Table& brick, Value odds) const {
     const Value address = brick[Brick::Belief] + real_offset_;
     const Value belief = probability(odds);
-    prefetch(address + (forward_ ? 4 : -4) * real_bytes);
+    memory_.foresee_belief(address);
     const Value old = load(address, Type::Real);
     store(address, belief);
     if (cell_.totals) return;
 
     const Value change = select(old * old.like(1e12) < belief, old.like(newly_reached), abs(belief - old));
-    const Value statistics = cell_.task[Task::Statistics] + brick[Brick::Statistics];
-    add_to(statistics + Change * real_bytes, change);
-    add_to(statistics + Mass * real_bytes, belief);
+    const Value statistics = brick[Brick::Statistics];
+    memory_.add_statistic(statistics + Change * real_bytes, change);
+    memory_.add_statistic(statistics + Mass * real_bytes, belief);
   }
 
   /// Writes the number of the parent with the largest π, counting from 1; 0 is the root.
@@ -340,7 +340,7 @@ class CellEmitter {
         strongest.set(max(strongest.get(), pi));
       };
       for (const int list : {Brick::FromBehind, Brick::FromAhead, Brick::FromLocal})
-        brick.for_each(list, [&](const Table& edge) { consider(stored(edge)); });
+        brick.for_each(list, [&](const Table& edge) { consider(stored(edge, list == Brick::FromLocal)); });
       brick.for_each(Brick::Inflows, [&](const Table& ports) { consider(inflow(ports)); });
       store(source[Source::Port] + real_offset_, best.get());
     });
@@ -362,18 +362,22 @@ class CellEmitter {
   }
 
   const Cell& cell_;
+  const CellMemory& memory_;
   bool forward_;
   bool deep_;  ///< An edge leaves the cache between the visits to its two ends.
   Value zero_;
   Value one_;
   Value port_offset_;
   Value real_offset_;
-  Value damped_;  ///< 0 or 1.
-  Value coming_;  ///< The end that reaches an edge first prefetches the same edge of this cell.
   ir::Array scratch_;
 };
 
 }  // namespace
+
+ReadoutTotals start_totals(ir::Builder& builder) {
+  return {Variable(builder.constant(Type::Product, 1)),
+          Variable(builder.number(std::numeric_limits<double>::infinity())), Variable(builder.number(0))};
+}
 
 void emit_cell(const Cell& cell, const Table& program) {
   CellEmitter(cell, program.known_to_be(Program::Deep, 1)).emit(program);

@@ -14,12 +14,40 @@ struct ReadoutTotals {
   ir::Variable strongest_message;
 };
 
+ReadoutTotals start_totals(ir::Builder& builder);
+
+/// How a target lays out a cell. `at` is a place in it as the cell's records give it.
+class CellMemory {
+ public:
+  virtual ~CellMemory() = default;
+
+  /// An edge to another cell, from either end. A child's record gives the address of π.
+  [[nodiscard]] virtual ir::Value lambda_address(ir::Value at) const = 0;
+  [[nodiscard]] virtual ir::Value to_pi(ir::Value lambda_address) const = 0;
+  [[nodiscard]] virtual ir::Value to_lambda(ir::Value pi_address) const = 0;
+
+  /// What no other cell touches: local edges, and kept odds.
+  [[nodiscard]] virtual ir::Value own(ir::Value at) const = 0;
+  virtual void set_own(ir::Value at, ir::Value value) const = 0;
+  [[nodiscard]] virtual ir::Value damped(ir::Value at, ir::Value fresh) const = 0;
+
+  virtual void add_statistic(ir::Value at, ir::Value term) const = 0;
+  virtual void add_count(ir::Value at, ir::Value term) const = 0;
+
+  [[nodiscard]] virtual ir::Array tape() const = 0;
+  [[nodiscard]] virtual ir::Array scratch() const = 0;
+
+  /// Hints that a later cell will need the same place, or a neighbour of this belief.
+  virtual void foresee(ir::Value /*at*/) const {}
+  virtual void foresee_belief(ir::Value /*address*/) const {}
+};
+
 /// The cell that a sweep has reached.
 struct Cell {
   sg::SweepPass pass;
-  ir::Words task;
+  const CellMemory* memory;
   ir::Value address;
-  ir::Value index;   ///< In ports.
+  ir::Value index;   ///< In ports, of its first lane.
   ir::Value inside;  ///< The lanes that lie inside the image. The others send neutral messages.
   std::optional<ReadoutTotals> totals;
 };

@@ -15,9 +15,10 @@ namespace {
 
 constexpr std::array passes{simplify, prune};
 
-constexpr std::array<const char*, sg::sweep_passes> sweep_names{"forward", "backward", "readout", "count"};
 constexpr std::array<const char*, sg::link_passes> link_names{
     "offer", "convolve", "choose", "compound", "true_up", "true_down", "scatter", "settle", "correlate", "true_count"};
+
+}  // namespace
 
 ir::Kernel run_passes(ir::Kernel kernel) {
   verify(kernel);
@@ -28,10 +29,8 @@ ir::Kernel run_passes(ir::Kernel kernel) {
   return kernel;
 }
 
-}  // namespace
-
 ir::Kernel sweep_kernel(const sg::RecordShape& program, sg::SweepPass pass, sg::Numbers numbers) {
-  ir::Builder builder(sweep_names[static_cast<int>(pass)], numbers);
+  ir::Builder builder(sg::sweep_names[static_cast<int>(pass)], numbers);
   emit_sweep(builder, program, pass);
   return run_passes(builder.kernel());
 }

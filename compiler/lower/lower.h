@@ -6,6 +6,9 @@
 
 namespace sgc::lower {
 
+/// Simplifies a kernel, and verifies it before and after each pass.
+ir::Kernel run_passes(ir::Kernel kernel);
+
 /// Verified, simplified IR for one kernel.
 ir::Kernel sweep_kernel(const sg::RecordShape& program, sg::SweepPass pass, sg::Numbers numbers);
 ir::Kernel link_kernel(sg::LinkPass pass, sg::Numbers numbers);

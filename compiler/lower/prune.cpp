@@ -15,6 +15,7 @@ ir::Kernel prune(const ir::Kernel& kernel) {
     if (!loops.empty()) needs[id].push_back(loops.back());
     if (instruction.op == Op::Store || instruction.op == Op::StoreMasked || instruction.op == Op::Prefetch)
       pending.push_back(id);
+    if (instruction.op == Op::Array && instruction.immediate != 0) pending.push_back(id);
     if (instruction.op == Op::Set) needs[instruction.operands[0]].push_back(id);
     if (instruction.op == Op::Loop) loops.push_back(id);
     if (instruction.op == Op::End) {

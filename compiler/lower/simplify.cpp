@@ -1,5 +1,6 @@
 #include "compiler/lower/simplify.h"
 
+#include <cmath>
 #include <limits>
 #include <map>
 #include <optional>
@@ -100,6 +101,8 @@ class Simplifier {
         return fold_product(operands[0], operands[1]);
       case Op::Divide:
         if (constant(operands[1]) == 1) return operands[0];
+        if (const auto a = constant(operands[0]), b = constant(operands[1]); a && b && instruction.type == Type::Index)
+          return make_constant(Type::Index, std::floor(*a / *b));
         return std::nullopt;
       case Op::MultiplyAdd:
         if (const auto product = fold_product(operands[0], operands[1]))

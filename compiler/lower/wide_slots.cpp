@@ -1,6 +1,6 @@
 #include "compiler/lower/wide_slots.h"
 
-#include "compiler/lower/equations.h"
+#include "compiler/lower/wide_equations.h"
 #include "runtime/inference/link_records.h"
 
 namespace sgc::lower {
@@ -28,28 +28,6 @@ void for_each_vector(Value count, const std::function<void(Value vector, Value b
   });
 }
 
-struct Child {
-  Value below;
-  Value largest;  ///< The largest π from this stage.
-  Value spare;    ///< D without that.
-  Value above;
-};
-
-Child load_child(Words target, Value bytes, Value mask) {
-  const auto read = [&](Value port, Value offset) { return load(port + offset, mask, zero(mask)); };
-  const Value below_offset = bytes & target[Target::BelowMask];
-  const Value below = read(target[Target::Below], below_offset);
-  const Value above_offset = bytes & target[Target::AboveMask];
-  const Value narrow = read(target[Target::Above], above_offset);
-  const Variable spare(either(narrow, read(target[Target::Rest], bytes)));
-  mask.builder->loop(target[Target::OtherCount], [&](Value i) {
-    const Value other = read(load(target[Target::Others] + i * word_bytes, Type::Index), bytes);
-    spare.set(either(spare.get(), other));
-  });
-  const Value largest = read(target[Target::Largest], bytes);
-  return {below, largest, spare.get(), either(spare.get(), largest)};
-}
-
 void emit_offer(Words task) {
   Builder& builder = *task.address.builder;
   const Value targets = task[OfferTask::Targets];
@@ -60,10 +38,7 @@ void emit_offer(Words task) {
     for_each_vector(task[OfferTask::Columns], [&](Value, Value bytes, Value mask) {
       const Variable sum(zero(mask));
       builder.loop(target_count, [&](Value i) {
-        const Words target{targets + i * (Target::Fields * word_bytes)};
-        const Child brick = load_child(target, child + bytes, mask);
-        const Value lambda = to_parent(brick.below, brick.above);
-        sum.set(multiply_add(target.number(Target::Weight), lambda, sum.get()));
+        add_offer(sum, {targets + i * (Target::Fields * word_bytes)}, child + bytes, mask);
       });
       store(out + bytes, sum.get(), mask);
     });
@@ -112,7 +87,7 @@ void emit_choose(Words task) {
     const Value sum = load(sum_port + bytes, mask, zero(mask));
     const Value word = active_words + vector * word_bytes;
     const Value threshold = select(from_bits(load(word, Type::Index)), turn_off, turn_on);
-    const Value active = threshold < odds * max(sum, heaviest);
+    const Value active = threshold < parent_strength(odds, sum, heaviest);
     store(word, to_bits(active));
     const Value pi = select(active, zero(mask), share(whole(odds), sum));
     store(odds_port + bytes, select(active, odds, pi), mask);
@@ -123,15 +98,10 @@ void emit_choose(Words task) {
   store(task[ChooseTask::Sums] + sg::vector_bytes(sg::Numbers::Float), used.get());
 }
 
-/// For small terms, Π(1 + π) - 1 is exp(Σ π) - 1: a series for an eighth of the sum, doubled three times.
 void emit_compound(Words task) {
   const Value values = task[CompoundTask::Values];
   for_each_vector(task[CompoundTask::Count], [&](Value, Value bytes, Value mask) {
-    const Value sum = load(values + bytes, mask, zero(mask));
-    const Value part = sum * sum.like(0.125);
-    Value odds = part * multiply_add(part, multiply_add(part, sum.like(1.0 / 6), sum.like(0.5)), sum.like(1));
-    for (int doubling = 0; doubling < 3; doubling++) odds = odds * (odds + 2);
-    store(values + bytes, odds, mask);
+    store(values + bytes, compound(load(values + bytes, mask, zero(mask))), mask);
   });
 }
 
@@ -170,26 +140,19 @@ void for_each_piece(Words entry, const std::function<void(const TrueEdges&)>& vi
   });
 }
 
-/// Sums keep their largest term apart, so that "all but one" never subtracts a term from little more than itself.
 void emit_true_up(Words task) {
   for_each_entry(task, [&](Words entry) {
-    const Variable largest(zero(entry.address));
-    const Variable rest(largest.get());
-    const auto add = [&](Value term) {
-      rest.set(rest.get() + min(largest.get(), term));
-      largest.set(max(largest.get(), term));
-    };
+    const SplitSum sum(zero(entry.address));
+    const auto& [largest, rest] = sum;
     for_each_piece(entry, [&](const TrueEdges& edges) {
       const Child child = load_child(edges.target, edges.child_bytes, edges.mask);
-      const Value pi = load(edges.pi_address);
-      const Value lambda =
-          to_parent(child.below, select(pi < child.largest, either_without(child.above, pi), child.spare));
+      const Value lambda = child.to_true_parent(load(edges.pi_address));
       store(edges.lambda_address, lambda);
-      add(edges.weight() * lambda);
+      sum.add(edges.weight() * lambda);
     });
     for (int distance = sg::lanes / 2; distance > 0; distance /= 2) {
       rest.set(rest.get() + swap_lanes(rest.get(), distance));
-      add(swap_lanes(largest.get(), distance));
+      sum.add(swap_lanes(largest.get(), distance));
     }
     const Value spare = rest.get() + entry.number(Entry::Absent);
     const Value total = spare + largest.get();
@@ -204,14 +167,11 @@ void emit_true_up(Words task) {
 void emit_true_down(Words task) {
   const Value damping = task[EntriesTask::Damping];
   for_each_entry(task, [&](Words entry) {
-    const Value odds = entry.number(Entry::Odds);
-    const Value total = entry.number(Entry::Total);
-    const Value largest = entry.number(Entry::Largest);
-    const Value spare = entry.number(Entry::Spare);
+    const TrueParent parent{entry.number(Entry::Odds), entry.number(Entry::Total), entry.number(Entry::Largest),
+                            entry.number(Entry::Spare)};
     for_each_piece(entry, [&](const TrueEdges& edges) {
       const Value weight = edges.weight();
-      const Value term = weight * load(edges.lambda_address);
-      const Value pi = to_option(whole(odds), weight, select(term < largest, total - term, spare)).value();
+      const Value pi = parent.to_child(weight, load(edges.lambda_address));
       store(edges.pi_address, blend(load(edges.pi_address), pi, damping));
     });
   });
@@ -230,7 +190,7 @@ void emit_scatter(Words task) {
       const Value pi = load(edges.pi_address);
       const Value largest = load(largest_address, mask, zero(mask));
       const Value rest = load(rest_address, mask, zero(mask));
-      store(rest_address, either_saturating(rest, min(largest, pi)), mask);
+      store(rest_address, rest_with(rest, largest, pi), mask);
       store(largest_address, max(largest, pi), mask);
     });
   });

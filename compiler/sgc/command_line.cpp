@@ -183,13 +183,15 @@ void describe(CLI::App& command, EvalOptions& options) {
 void describe(CLI::App& command, CompileOptions& options) {
   add_grammar(command, options.common);
   add_output(command, "DIR", "The folder for the header and the library", options.output)->required();
-  add_choice(command, "--emit", {"ir", "llvm", "asm", "obj", "static", "shared"},
+  add_choice(command, "--emit", {"ir", "llvm", "asm", "obj", "static", "shared", "ptx"},
              "What to write beside the header (default static); may be repeated",
              [&](Text text) { options.forms.insert(text); })
       ->delimiter(',')
       ->take_all();
   add(command, "--target", "x86-64|sse|avx2|avx512|aarch64", "Default: every CPU of this machine's architecture",
       into(options.target));
+  add_choice(command, "--device", {"cpu", "cuda"}, "With cuda the library also has code for NVIDIA GPUs",
+             into(options.device));
   add(command, "--name", "NAME", "Names the files and the code (default: the grammar's name)", [&](Text text) {
     if (text.empty() || text.find('/') != std::string::npos) throw UsageError("--name must be a name, not a path");
     options.name = text;

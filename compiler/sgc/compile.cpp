@@ -4,6 +4,7 @@
 
 #include "compiler/api/read_weights.h"
 #include "compiler/check/sources.h"
+#include "compiler/codegen/gpu_code.h"
 #include "compiler/codegen/jit.h"
 #include "compiler/codegen/library.h"
 #include "compiler/codegen/packaging.h"
@@ -49,6 +50,8 @@ class Compilation {
       console_.stop_if_interrupted();
       return compile_library(*loaded_.model, bundle_, interface_, platform, output);
     };
+    if (options_.device == "cuda") bundle_.gpu = gpu_library(*loaded_.model);
+    if (wants("ptx")) write(name_ + ".ptx", dump_ptx(*loaded_.model));
     if (wants("ir")) write(name_ + ".ir", dump_stage(*loaded_.model, Stage::Ir));
     if (wants("llvm")) write(name_ + ".ll", library(Output::Llvm));
     if (wants("asm")) write(name_ + ".s", library(Output::Assembly));

@@ -106,6 +106,7 @@ struct CompileOptions {
   std::set<std::string> forms;  ///< Empty: a static library.
   std::string target;           ///< Empty: this machine's architecture.
   std::string name;             ///< Empty: the grammar's.
+  std::string device = "cpu";
   bool depfile = false;
 };
 

@@ -34,12 +34,25 @@ struct KernelEntry {
   int shape = -1;  ///< Into Bundle::shapes.
 };
 
+/// Modules of PTX in one number type.
+struct GpuCode {
+  struct Sweeps {
+    RecordShape shape;
+    std::string code;
+    std::string count_code;
+  };
+  std::string helpers;
+  std::string wide_slot_helpers;
+  std::vector<Sweeps> sweeps;  ///< The first that fits is the fastest.
+};
+
 struct Bundle {
   Grammar grammar;
   Settings settings;
   std::map<std::string, WeightsFile> weights;  ///< By weights_path().
   std::vector<RecordShape> shapes;
   std::vector<KernelEntry> kernels;  ///< The first that fits is the fastest.
+  std::vector<GpuCode> gpu;          ///< By Numbers; empty without `--device cuda`.
 };
 
 /// Throws Mismatch if this CPU can run none of them.

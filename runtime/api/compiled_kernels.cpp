@@ -2,6 +2,7 @@
 
 #include "runtime/api/compiled.h"
 #include "runtime/api/errors.h"
+#include "runtime/cuda/accelerator.h"
 
 namespace sg::abi {
 namespace {
@@ -21,6 +22,32 @@ InstructionSet host_instructions() {
 #endif
 }
 
+constexpr const char* lacks_kernel = "the compiled grammar lacks a kernel; compile it again";
+
+class CompiledGpuCode final : public cuda::CodeSource {
+ public:
+  explicit CompiledGpuCode(std::vector<GpuCode> code) : code_(std::move(code)) {}
+
+  std::vector<cuda::SweepCode> sweeps(std::span<const Record> programs, Numbers numbers, bool /*counting*/) override {
+    const std::vector<GpuCode::Sweeps>& all = code_.at(static_cast<int>(numbers)).sweeps;
+    std::vector<cuda::SweepCode> found;
+    for (const Record& program : programs) {
+      const auto first = std::ranges::find_if(all, [&](const auto& each) { return matches(each.shape, program); });
+      if (first == all.end()) throw Mismatch(lacks_kernel);
+      found.push_back({std::make_shared<RecordShape>(first->shape), first->code, first->count_code});
+    }
+    return found;
+  }
+
+  std::string_view helpers(bool wide_slots, Numbers numbers) override {
+    const GpuCode& code = code_.at(static_cast<int>(numbers));
+    return wide_slots ? code.wide_slot_helpers : code.helpers;
+  }
+
+ private:
+  std::vector<GpuCode> code_;
+};
+
 class CompiledKernels final : public KernelSource {
  public:
   CompiledKernels(const Bundle& bundle, const Kernel* code) {
@@ -33,6 +60,7 @@ class CompiledKernels final : public KernelSource {
         usable_.push_back({entry, {entry.shape >= 0 ? shapes.at(entry.shape) : nullptr, code[i]}});
     if (usable_.empty())
       throw Mismatch("this CPU lacks the instructions that the grammar was compiled for; use --target x86-64");
+    if (!bundle.gpu.empty()) gpu_ = cuda::make_accelerator(std::make_shared<CompiledGpuCode>(bundle.gpu));
   }
 
   std::vector<SweepKernel> sweep_kernels(std::span<const Record> programs, SweepPass pass, Numbers numbers) override {
@@ -47,16 +75,19 @@ class CompiledKernels final : public KernelSource {
     return kernels;
   }
 
+  std::shared_ptr<bp::Accelerator> gpu() override { return gpu_; }
+
  private:
   [[nodiscard]] SweepKernel find(Numbers numbers, int pass, const Record* program) const {
     for (const auto& [entry, kernel] : usable_)
       if (entry.numbers == numbers && entry.pass == pass &&
           (program != nullptr ? kernel.shape && matches(*kernel.shape, *program) : !kernel.shape))
         return kernel;
-    throw Mismatch("the compiled grammar lacks a kernel; compile it again");
+    throw Mismatch(lacks_kernel);
   }
 
   std::vector<std::pair<KernelEntry, SweepKernel>> usable_;
+  std::shared_ptr<bp::Accelerator> gpu_;
 };
 
 }  // namespace

@@ -78,6 +78,7 @@ class ProgramBuilder {
     for (int axis = 0; axis < 3; axis++)
       at -=
           std::clamp(edge.offset[axis], -placement_.reach[axis], placement_.reach[axis]) * placement_.cell_stride[axis];
+    if (placement_.far_end && edge.kind() != Kind::Local) at = placement_.far_end(edge);
     record.add(list).set(cell::Stored::At, at, rigid_ && edge.kind() == Kind::Local);
   }
 

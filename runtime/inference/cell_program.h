@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct Placement {
   std::span<const PlanePorts> ports;  ///< Indexed by plane.
   std::array<Word, 3> cell_stride{};
   Offset reach{};  ///< Longer offsets leave the image whatever their length, and are cut to this.
+  /// Instead of those two: the bytes from a child's cell to the π of an edge from another cell.
+  std::function<Word(const Schedule::Edge&)> far_end;
 };
 
 /// The log odds that stand for certainty in a plane. The read-out checks that they were enough.

@@ -3,7 +3,7 @@
 #include <limits>
 #include <span>
 
-#include "runtime/inference/group.h"
+#include "runtime/inference/propagation.h"
 
 namespace sg::bp {
 

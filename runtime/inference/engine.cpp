@@ -39,65 +39,55 @@ Footprint estimate_footprint(const Model& model, const Extent& extent) {
 
 struct Engine::State {
   struct Prepared {
-    std::unique_ptr<Solver> solver;
+    std::unique_ptr<Propagation> solver;
     bool bound = false;
   };
 
   State(std::shared_ptr<KernelSource> source, const Extent& size, EngineOptions options)
       : extent(size),
-        device(options.device),
         kernels(std::move(source)),
-        budget{options.memory_limit > 0 ? options.memory_limit : default_memory_limit()},
+        gpu(options.device == Device::Cuda ? kernels->gpu() : nullptr),
+        budget{options.memory_limit},
         workers(options.parallel_for ? std::move(options.parallel_for) : thread_pool()) {
-    if (options.device != Device::Cpu) throw Error("this build cannot run on a GPU; use --device cpu");
+    if (options.device == Device::Cuda && !gpu)
+      throw Error("this grammar was compiled without code for a GPU; compile it with --device cuda");
+    if (budget.limit <= 0) budget.limit = gpu ? std::numeric_limits<Word>::max() : default_memory_limit();
   }
 
-  KernelSet fetch_kernels(Numbers numbers) {
-    const std::vector<Record> programs = cell_programs(*model, *schedule, numbers);
-    KernelSet set{.sweeps = std::vector<std::array<SweepKernel, sweep_passes>>(programs.size())};
-    workers.run(sweep_passes + 1, [&](std::size_t pass) {
-      if (pass == sweep_passes) {
-        if (!schedule->links.empty()) set.links = kernels->link_kernels(numbers);
-        return;
-      }
-      if (static_cast<SweepPass>(pass) == SweepPass::Count && !counting) return;
-      std::vector<SweepKernel> found = kernels->sweep_kernels(programs, static_cast<SweepPass>(pass), numbers);
-      for (std::size_t group = 0; group < found.size(); group++) set.sweeps[group][pass] = std::move(found[group]);
-    });
-    return set;
+  void require_room(const Model& its_model, const Schedule& its_schedule, Numbers numbers) const {
+    if (!gpu) require_memory(its_model, footprint_of(its_model, its_schedule, extent, numbers), numbers, budget.limit);
   }
 
   void allocate(Numbers numbers) {
     auto& solver = solvers[static_cast<int>(numbers)].solver;
-    if (!solver) {
-      const Footprint footprint = footprint_of(*model, *schedule, extent, numbers);
-      require_memory(*model, footprint, numbers, budget.limit);
-      // Several number types stay allocated only while that leaves plenty.
-      if (budget.used > std::min(budget.limit / 16, spare_bytes)) solvers = {};
-      solver = std::make_unique<Solver>(*model, *schedule, extent, numbers, budget, workers);
-    }
+    if (solver) return;
+    require_room(*model, *schedule, numbers);
+    // Several number types stay allocated only while that leaves plenty.
+    if (budget.used > std::min(budget.limit / 16, spare_bytes)) solvers = {};
+    solver = gpu ? gpu->make_solver(*model, *schedule, extent, numbers, budget)
+                 : std::make_unique<Solver>(*model, *schedule, extent, numbers, budget, workers, *kernels);
   }
 
-  Solver& solver_for(Numbers numbers, double& compile_ms) {
+  Propagation& solver_for(Numbers numbers, double& compile_ms) {
     allocate(numbers);
     auto& [solver, bound] = solvers[static_cast<int>(numbers)];
     if (!bound) {
       const Stopwatch stopwatch;
-      solver->bind(*model, *schedule, fetch_kernels(numbers));
+      solver->bind(*model, *schedule, counting);
       compile_ms += stopwatch.ms();
       bound = true;
     }
     return *solver;
   }
 
-  [[nodiscard]] const Solver& finished() const {
+  [[nodiscard]] Propagation& finished() const {
     if (!last) throw Error("there is no result: inference has not run, or did not finish");
     return *solvers[static_cast<int>(*last)].solver;
   }
 
   Extent extent;
-  Device device;
   std::shared_ptr<KernelSource> kernels;
+  std::shared_ptr<Accelerator> gpu;
   MemoryBudget budget;
   Workers workers;
   std::shared_ptr<const Model> model;
@@ -127,9 +117,8 @@ const Grid& Engine::grid(int plane) const { return state_->grids.at(plane); }
 
 void Engine::set_model(std::shared_ptr<const Model> model) {
   State& state = *state_;
-  auto schedule = std::make_unique<Schedule>(make_schedule(*model, state.counting, state.device == Device::Cpu));
-  require_memory(*model, footprint_of(*model, *schedule, state.extent, Numbers::Float), Numbers::Float,
-                 state.budget.limit);
+  auto schedule = std::make_unique<Schedule>(make_schedule(*model, state.counting, !state.gpu));
+  state.require_room(*model, *schedule, Numbers::Float);
   std::vector<Grid> grids;
   grids.reserve(model->planes.size());
   for (const Plane& plane : model->planes) grids.push_back(grid_of(plane, state.extent));
@@ -181,6 +170,12 @@ Summary Engine::infer(const InferOptions& options) {
 }
 
 std::span<const float> Engine::marginal(int plane) const { return state_->finished().marginal(plane); }
+
+void Engine::copy_marginal(int plane, std::span<float> to) const {
+  if (std::ssize(to) != grid(plane).count())
+    throw Error(fmt::format("the plane has {} bricks, and the buffer {} values", grid(plane).count(), to.size()));
+  state_->finished().copy_marginal(plane, to);
+}
 
 const Counts& Engine::counts() const { return state_->finished().counts(); }
 

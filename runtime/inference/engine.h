@@ -19,7 +19,7 @@ enum class Device { Cpu, Cuda };
 
 struct EngineOptions {
   ParallelFor parallel_for;       ///< Empty: oneTBB on every core.
-  std::int64_t memory_limit = 0;  ///< Bytes; 0 means most of the machine's.
+  std::int64_t memory_limit = 0;  ///< Bytes; 0 means most of the machine's, or all that a GPU has free.
   Device device = Device::Cpu;
 };
 
@@ -76,7 +76,7 @@ class Engine {
   void set_model(std::shared_ptr<const Model> model);
 
   /// Natural-log likelihood ratios, one a grid point: ±inf forces a brick, NaN is no observation, empty is none at all.
-  /// Every infer() reads the caller's buffer anew.
+  /// Every infer() reads the caller's buffer anew. On a GPU it may lie in that GPU's memory.
   void set_evidence(int plane, std::span<const float> log_ratios);
   [[nodiscard]] std::span<const float> evidence(int plane) const;
 
@@ -85,6 +85,8 @@ class Engine {
 
   /// The probability that each brick is on. Valid until the next infer().
   [[nodiscard]] std::span<const float> marginal(int plane) const;
+  /// The same, into the caller's buffer. On a GPU that may lie in its memory, and nothing then crosses to the host.
+  void copy_marginal(int plane, std::span<float> to) const;
 
   /// Valid after an infer() with InferOptions::counts, until the next.
   [[nodiscard]] const Counts& counts() const;

@@ -190,23 +190,12 @@ void Group::collect(std::span<Movement> symbols) {
 }
 
 void Group::collect(Counts& counts) const {
-  const auto total = [&](int vector, int reals) {
+  const auto total = [&](Word at) {
     double sum = 0;
-    for (const Block& block : blocks_)
-      sum +=
-          sum_of_lanes(block.counts + vector * vector_bytes(workspace_.numbers) + reals * vector_bytes(Numbers::Float));
+    for (const Block& block : blocks_) sum += sum_of_lanes(block.counts + at);
     return sum;
   };
-  const Schedule& schedule = *workspace_.schedule;
-  for (const int plane : plan().planes) {
-    const Schedule::Node& node = schedule.nodes[plane];
-    NodeCounts found{.on = total(node.first_count, 0), .rooted = total(node.first_count, 1)};
-    for (int i = 0; i < std::ssize(node.alternatives); i++)
-      found.alternatives.push_back(total(node.first_count + 2 + i, 0));
-    for (const int edge : node.edges_out) found.edges.push_back(total(schedule.edges[edge].vector, 0));
-    counts.planes[plane] = plane_counts(*workspace_.model, schedule, plane, found);
-    counts.planes[plane].bricks = static_cast<double>(tiling().grid.count());
-  }
+  group_counts(*workspace_.model, *workspace_.schedule, plan(), tiling().grid, workspace_.numbers, total, counts);
 }
 
 double Group::local_message(int edge, Word brick) const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <limits>
 #include <span>
 
 #include "runtime/inference/borders.h"
@@ -9,21 +8,6 @@
 #include "runtime/inference/workspace.h"
 
 namespace sg::bp {
-
-/// A symbol's expected count, and how much of it moved.
-struct Movement {
-  double change = 0;
-  double mass = 0;
-  double bricks = 0;
-};
-
-/// What a read-out found, in natural logs.
-struct Audit {
-  double log_evidence = 0;
-  double weakest_certainty =
-      std::numeric_limits<double>::infinity();  ///< Odds of a brick that was meant to be certain.
-  double strongest_message = -std::numeric_limits<double>::infinity();
-};
 
 /// The messages of one group of planes. Different blocks may be worked on at the same time.
 class Group {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <vector>
@@ -8,6 +9,10 @@
 
 namespace sg {
 
+namespace bp {
+class Accelerator;
+}
+
 /// Generated code. Its argument is one of the tasks of cell_records.h or link_records.h.
 using Kernel = void (*)(const Word* task);
 
@@ -15,6 +20,7 @@ using Kernel = void (*)(const Word* task);
 /// Count is a read-out that also sums the expected counts.
 enum class SweepPass { Forward, Backward, Readout, Count };
 constexpr int sweep_passes = 4;
+constexpr std::array<const char*, sweep_passes> sweep_names{"forward", "backward", "readout", "count"};
 constexpr bool reads_out(SweepPass pass) { return pass == SweepPass::Readout || pass == SweepPass::Count; }
 
 enum class LinkPass { Offer, Convolve, Choose, Compound, TrueUp, TrueDown, Scatter, Settle, Correlate, TrueCount };
@@ -35,6 +41,9 @@ class KernelSource {
 
   /// Indexed by LinkPass.
   virtual std::vector<Kernel> link_kernels(Numbers numbers) = 0;
+
+  /// Null if it has no code for a GPU.
+  virtual std::shared_ptr<bp::Accelerator> gpu() { return nullptr; }
 };
 
 }  // namespace sg

@@ -7,6 +7,14 @@
 namespace sg::bp {
 namespace {
 
+/// What a Count pass summed for one plane, laid out like its node.
+struct NodeCounts {
+  double on = 0;
+  double rooted = 0;
+  std::vector<double> alternatives;
+  std::vector<double> edges;  ///< As Node::edges_out.
+};
+
 Counts::Slot slot_counts(const Schedule& schedule, int plane, const Slot& slot, const NodeCounts& found) {
   const auto narrow = schedule.first_edges.find(&slot);
   const std::vector<int>& edges = schedule.nodes[plane].edges_out;
@@ -32,8 +40,6 @@ double present(const Counts::Slot& slot) {
     sum = std::accumulate(patch.targets.begin(), patch.targets.end(), sum);
   return sum;
 }
-
-}  // namespace
 
 Counts::Plane plane_counts(const Model& model, const Schedule& schedule, int index, const NodeCounts& found) {
   const Plane& plane = model.planes[index];
@@ -69,6 +75,23 @@ Counts::Plane plane_counts(const Model& model, const Schedule& schedule, int ind
     for (std::size_t rule = 0; rule < mixed.size(); rule++)
       counts.expansions[rule].picked += std::max(childless, 0.0) * priors[rule] / total;
   return counts;
+}
+
+}  // namespace
+
+void group_counts(const Model& model, const Schedule& schedule, const Schedule::Group& group, const Grid& grid,
+                  Numbers numbers, const std::function<double(Word at)>& total, Counts& counts) {
+  const auto at = [&](int vector) { return vector * vector_bytes(numbers); };
+  for (const int plane : group.planes) {
+    const Schedule::Node& node = schedule.nodes[plane];
+    NodeCounts found{.on = total(at(node.first_count)),
+                     .rooted = total(at(node.first_count) + vector_bytes(Numbers::Float))};
+    for (int i = 0; i < std::ssize(node.alternatives); i++)
+      found.alternatives.push_back(total(at(node.first_count + 2 + i)));
+    for (const int edge : node.edges_out) found.edges.push_back(total(at(schedule.edges[edge].vector)));
+    counts.planes[plane] = plane_counts(model, schedule, plane, found);
+    counts.planes[plane].bricks = static_cast<double>(grid.count());
+  }
 }
 
 Counts::Slot& counts_of(const Plane& plane, const Slot& slot, Counts::Plane& counts) {

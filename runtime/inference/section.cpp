@@ -14,9 +14,6 @@ namespace {
 using link::Entry;
 using link::Piece;
 
-// A parent keeps its true edges until it is well below the threshold, or it could flicker for ever.
-constexpr double release = 0.25;
-
 Word lane_range(Word first, Word end) {
   const auto before = [](Word lane) { return (Word{1} << std::clamp<Word>(lane, 0, lanes)) - 1; };
   return before(end) & ~before(first);
@@ -70,7 +67,7 @@ void Section::up() {
 }
 
 void Section::down(double threshold, Damping damping) {
-  choose(workspace_.number(threshold), workspace_.number(threshold * release));
+  choose(workspace_.number(threshold), workspace_.number(threshold * true_edge_release));
   run(LinkPass::TrueUp, fresh_);
   run(LinkPass::TrueDown, entries_, {damping.halvings});
 }

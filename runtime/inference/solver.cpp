@@ -1,25 +1,19 @@
 #include "runtime/inference/solver.h"
 
-#include <cmath>
+#include <algorithm>
 #include <utility>
 
-#include "runtime/inference/convergence.h"
 #include "runtime/inference/evidence.h"
-#include "runtime/inference/float_range.h"
 
 namespace sg::bp {
-namespace {
-
-// In log odds. A brick this certain changes no marginal by more than 1e-6 if it is made quite certain.
-constexpr double certain_in_float = 14;
-// Far above any evidence, and far below the wide type's cap.
-constexpr double certain_in_wide = 1e5;
-
-}  // namespace
 
 Solver::Solver(const Model& model, const Schedule& schedule, const Extent& extent, Numbers numbers,
-               MemoryBudget& budget, Workers& workers)
-    : workspace_{&model, &schedule, numbers, budget}, workers_(workers), layers_(schedule.layers.size()) {
+               MemoryBudget& budget, Workers& workers, KernelSource& source)
+    : Propagation(numbers),
+      workspace_{&model, &schedule, numbers, budget},
+      workers_(workers),
+      source_(source),
+      layers_(schedule.layers.size()) {
   for (const Schedule::Group& group : schedule.groups)
     workspace_.tilings.push_back(make_tiling(grid_of(model.planes[group.planes[0]], extent), group));
   workspace_.ones = workspace_.arena.allocate(vector_bytes(numbers));
@@ -30,14 +24,11 @@ Solver::Solver(const Model& model, const Schedule& schedule, const Extent& exten
   for (int group = 0; group < std::ssize(schedule.groups); group++) groups_.emplace_back(workspace_, group);
 
   for (std::size_t index = 0; index < layers_.size(); index++)
-    for (const int group : schedule.layers[index].groups) {
-      Layer& layer = layers_[index];
+    for (const int group : schedule.layers[index].groups)
       for (Word block = 0; block < workspace_.tilings[group].blocks; block++) {
         all_blocks_.push_back({group, block});
-        layer.blocks.push_back({group, block});
+        layers_[index].push_back({group, block});
       }
-      for (const int plane : schedule.groups[group].planes) layer.has_outflow |= schedule.nodes[plane].has_outflow();
-    }
   workspace_.arena.populate(workers);
 }
 
@@ -47,19 +38,29 @@ void Solver::for_each(const std::vector<BlockOf>& blocks, const Work& work) {
   workers_.run(blocks.size(), std::cref(task));
 }
 
-void Solver::bind(const Model& model, const Schedule& schedule, KernelSet kernels) {
+void Solver::fetch_kernels(const Model& model, const Schedule& schedule, bool counting) {
   workspace_.model = &model;
   workspace_.schedule = &schedule;
-  workspace_.link_kernels = kernels.links;
-  kernels_ = std::move(kernels);
   tables_current_ = false;
+  const Numbers numbers = workspace_.numbers;
+  const std::vector<Record> programs = cell_programs(model, schedule, numbers);
+  kernels_.assign(programs.size(), {});
+  workers_.run(sweep_passes + 1, [&](std::size_t pass) {
+    if (pass == sweep_passes) {
+      if (!schedule.links.empty()) workspace_.link_kernels = source_.link_kernels(numbers);
+      return;
+    }
+    if (static_cast<SweepPass>(pass) == SweepPass::Count && !counting) return;
+    std::vector<SweepKernel> found = source_.sweep_kernels(programs, static_cast<SweepPass>(pass), numbers);
+    for (std::size_t group = 0; group < found.size(); group++) kernels_[group][pass] = std::move(found[group]);
+  });
 }
 
 void Solver::write_tables() {
   std::vector<PlanePorts> ports;
   ports.reserve(workspace_.planes.size());
   for (const PlaneArrays& arrays : workspace_.planes) ports.push_back(arrays.addresses(workspace_.ones));
-  for (std::size_t group = 0; group < groups_.size(); group++) groups_[group].bind(kernels_.sweeps[group], ports);
+  for (std::size_t group = 0; group < groups_.size(); group++) groups_[group].bind(kernels_[group], ports);
   stages_.clear();
   stencils_.clear();
   true_edges_ = std::make_unique<Arena>(workspace_.budget, "the true edges of the wide slots");
@@ -68,7 +69,8 @@ void Solver::write_tables() {
   tables_current_ = true;
 }
 
-void Solver::load(const Evidence& evidence) {
+std::vector<LoadedEvidence> Solver::load(const Evidence& evidence, bool warm) {
+  if (!warm) workers_.clear_range();
   std::vector<BlockOf> blocks;
   for (int plane = 0; plane < std::ssize(evidence); plane++) {
     PlaneArrays& arrays = workspace_.planes[plane];
@@ -84,12 +86,21 @@ void Solver::load(const Evidence& evidence) {
   workers_.run(blocks.size(), [&](std::size_t i) {
     loaded[i] = load_evidence(workspace_, blocks[i].index, evidence[blocks[i].index], blocks[i].block);
   });
-  log_correction_ = 0;
-  largest_evidence_.assign(evidence.size(), 0);
+  std::vector<LoadedEvidence> planes(evidence.size());
   for (std::size_t i = 0; i < blocks.size(); i++) {
-    log_correction_ += loaded[i].log_correction;
-    largest_evidence_[blocks[i].index] = std::max(largest_evidence_[blocks[i].index], loaded[i].largest);
+    LoadedEvidence& plane = planes[blocks[i].index];
+    plane = {plane.log_correction + loaded[i].log_correction, std::max(plane.largest, loaded[i].largest)};
   }
+  if (!tables_current_) write_tables();
+  return planes;
+}
+
+int Solver::resume() {
+  // The read-out went forwards.
+  for_each(all_blocks_, [&](Group& group, Word block) {
+    if (!group.tiling().flat) group.sweep(block, SweepPass::Backward, damping_);
+  });
+  return 1;
 }
 
 void Solver::reset() {
@@ -105,9 +116,8 @@ void Solver::set_damping(Damping damping) {
   damping_ = damping;
 }
 
-/// Tiles always sweep there and back. A flat group has no direction, so there the pass only says whether to measure.
-void Solver::sweep_layer(Layer& layer, bool measure) {
-  for_each(layer.blocks, [&](Group& group, Word block) {
+void Solver::sweep(int layer, bool measure) {
+  for_each(layers_[layer], [&](Group& group, Word block) {
     const bool tiled = !group.tiling().flat;
     group.take_inputs(block);
     if (tiled || !measure) group.sweep(block, SweepPass::Forward, damping_);
@@ -115,152 +125,59 @@ void Solver::sweep_layer(Layer& layer, bool measure) {
     group.give_outputs(block);
   });
   // The blocks swept last are still in the cache.
-  std::ranges::reverse(layer.blocks);
-  layer.stale = false;
-  layer.measured |= measure;
-  if (!layer.has_outflow) return;
-  for (std::size_t stage = 0; stage < stages_.size(); stage++)
-    for (const int child : workspace_.schedule->stages[stage].child_layers)
-      if (&layers_[child] == &layer) stale_stages_[stage] = true;
+  std::ranges::reverse(layers_[layer]);
 }
 
-void Solver::send_up(int layer, int stage) {
-  if (!stale_stages_[stage]) return;
-  stages_[stage].up(workers_);
-  stale_stages_[stage] = false;
-  layers_[layer].stale = true;
+void Solver::collect(std::span<Movement> symbols) {
+  for (Group& group : groups_) group.collect(symbols);
 }
 
-/// λ goes all the way up; then π comes down one slot at a time, each slot's λ being refreshed before the next.
-/// Updating a rule's slots together would let rival parents take and drop the same children for ever.
-void Solver::round(double true_edge_odds) {
-  const Schedule& schedule = *workspace_.schedule;
-  for (int index = static_cast<int>(layers_.size()) - 1; index >= 0; index--) {
-    Layer& layer = layers_[index];
-    layer.measured = false;
-    for (const int stage : schedule.layers[index].stages) send_up(index, stage);
-    if (layer.has_outflow && layer.stale) sweep_layer(layer, false);
-  }
-  for (int index = 0; index < std::ssize(layers_); index++) {
-    Layer& layer = layers_[index];
-    for (const int stage : schedule.layers[index].stages) {
-      sweep_layer(layer, !layer.measured);
-      stages_[stage].down(workers_, true_edge_odds, damping_);
-      const std::vector<int>& children = schedule.stages[stage].child_layers;
-      for (const int child : children) layers_[child].stale = true;
-      for (std::size_t other = 0; other < stages_.size(); other++)
-        if (std::ranges::find_first_of(schedule.stages[other].child_layers, children) !=
-            schedule.stages[other].child_layers.end())
-          stale_stages_[other] = true;
-      stale_stages_[stage] = true;
-      send_up(index, stage);
-    }
-    if (!layer.measured) sweep_layer(layer, true);
-  }
-}
-
-Audit Solver::read_out(bool count) {
+Audit Solver::read_out(Counts* counts) {
   for_each(all_blocks_, [&](Group& group, Word block) {
     group.take_inputs(block);
-    group.sweep(block, count ? SweepPass::Count : SweepPass::Readout, damping_);
+    group.sweep(block, counts != nullptr ? SweepPass::Count : SweepPass::Readout, damping_);
     group.give_outputs(block);
     group.give_marginals(block);
   });
-  Audit audit{.log_evidence = log_correction_};
+  Audit audit;
   for (const Group& group : groups_) group.collect(audit);
   for (const Stage& stage : stages_) audit.log_evidence += stage.log_evidence(workers_);
-  counts_.planes.assign(count ? workspace_.planes.size() : 0, {});
-  if (!count) return audit;
-  for (const Group& group : groups_) group.collect(counts_);
-  for (Stage& stage : stages_) stage.count(workers_, counts_);
+  if (counts == nullptr) return audit;
+  for (const Group& group : groups_) group.collect(*counts);
+  for (Stage& stage : stages_) stage.count(workers_, *counts);
   return audit;
 }
 
-bool Solver::trusted(const Audit& audit) const {
-  if (workers_.overflowed() || audit.weakest_certainty < certain_in_float) return false;
-  return !workers_.underflowed() || underflow_is_harmless(*workspace_.model, *workspace_.schedule, workspace_.numbers,
-                                                          audit.strongest_message, largest_evidence_);
-}
-
-std::optional<Summary> Solver::run(const Evidence& evidence, const InferOptions& options, double true_edge_odds) {
-  const bool narrow = workspace_.numbers != Numbers::Wide;
-  Summary summary{.residual = 1, .wide_numbers = workspace_.numbers != Numbers::Float};
-  const bool warm = std::exchange(warm_, false) && options.warm_start && options.max_sweeps > 1;
-  if (!warm) workers_.clear_range();
-  load(evidence);
-  if (!tables_current_) write_tables();
-  damping_ = {};
-  stale_stages_.assign(stages_.size(), true);
-  for (Layer& layer : layers_) layer.stale = true;
-  if (warm) {
-    // The read-out went forwards.
-    for_each(all_blocks_, [&](Group& group, Word block) {
-      if (!group.tiling().flat) group.sweep(block, SweepPass::Backward, damping_);
-    });
-    summary.sweeps++;
-  } else {
-    reset();
-  }
-
-  Convergence convergence;
-  std::vector<Movement> movements(workspace_.model->symbols.size());
-  while (!summary.converged && summary.sweeps + 3 <= options.max_sweeps) {
-    set_damping(convergence.damping());
-    round(true_edge_odds);
-    if (narrow && workers_.overflowed()) return std::nullopt;
-    std::ranges::fill(movements, Movement{});
-    for (Group& group : groups_) group.collect(movements);
-    summary.sweeps += 2;
-    summary.residual = convergence.record(movements);
-    summary.converged = summary.residual <= options.tolerance;
-    if (options.progress && !options.progress(summary)) throw Cancelled();
-  }
-
-  const Audit audit = read_out(options.counts);
-  summary.sweeps++;
-  summary.log_evidence = audit.log_evidence;
-  if (narrow && !trusted(audit)) return std::nullopt;
-  if (!narrow && audit.weakest_certainty < certain_in_wide && summary.converged)
-    throw ImpossibleEvidence(
-        "the evidence is impossible: no scene of the grammar has all the forced bricks as they are given");
-  warm_ = true;
-  return summary;
-}
-
-std::span<const float> Solver::marginal(int plane) const {
+std::span<const float> Solver::marginal(int plane) {
   return {reinterpret_cast<const float*>(workspace_.planes[plane].belief.raster),
           static_cast<std::size_t>(workspace_.grid(plane).count())};
 }
 
-std::optional<Brick> Solver::likeliest_parent(const Brick& brick) const {
+void Solver::copy_marginal(int plane, std::span<float> to) { std::ranges::copy(marginal(plane), to.begin()); }
+
+std::size_t Solver::source(const Brick& brick) {
+  const auto* sources = reinterpret_cast<const float*>(workspace_.planes[brick.plane].source);
+  return static_cast<std::size_t>(sources[workspace_.tiling(brick.plane).port_index(brick.index)]);
+}
+
+double Solver::log_inflow(const Brick& brick, std::size_t inflow) {
+  const auto& [largest, rest] = workspace_.planes[brick.plane].inflows[inflow];
+  const auto read = [&](const Port& port) {
+    return log_at(workspace_.numbers, port.raster + workspace_.bytes(brick.index));
+  };
+  return std::max(read(largest), read(rest));
+}
+
+int Solver::parent_plane(const Schedule::Edge& edge, Word parent) {
+  if (edge.role == Schedule::Edge::Role::Message) return edge.parent;
   const Schedule& schedule = *workspace_.schedule;
-  const Schedule::Node& node = schedule.nodes[brick.plane];
-  const PlaneArrays& arrays = workspace_.planes[brick.plane];
-  const Numbers numbers = workspace_.numbers;
-  std::size_t source = 0;  // As the read-out numbers them.
-  if (arrays.source != nullptr) {
-    source = static_cast<std::size_t>(
-        reinterpret_cast<const float*>(arrays.source)[workspace_.tiling(brick.plane).port_index(brick.index)]);
-  } else {
-    const Word root = root_odds(workspace_.model->planes[brick.plane], numbers);
-    double strongest = log_at(numbers, reinterpret_cast<const std::byte*>(&root));
-    for (std::size_t i = 0; i < arrays.inflows.size(); i++)
-      for (const Port& port : {arrays.inflows[i].largest, arrays.inflows[i].rest})
-        if (const double inflow = log_at(numbers, port.raster + workspace_.bytes(brick.index)); inflow > strongest) {
-          strongest = inflow;
-          source = i + 1;
-        }
-  }
-  if (source == 0) return std::nullopt;
-  if (source > node.edges_in.size())
-    return stages_[node.stages_in[source - 1 - node.edges_in.size()]].strongest_claim(brick).parent;
-  const Schedule::Edge& edge = schedule.edges[node.edges_in[source - 1]];
-  const Grid& grid = workspace_.grid(brick.plane);
-  const Word parent = brick.index - grid.index(edge.offset);
-  if (edge.role == Schedule::Edge::Role::Message) return Brick{edge.parent, parent};
-  const int strongest = std::ranges::max(schedule.pools[edge.pool].edges, {},
-                                         [&](int pooled) { return groups_[node.group].local_message(pooled, parent); });
-  return Brick{schedule.edges[strongest].parent, parent};
+  const Group& group = groups_[schedule.nodes[edge.child].group];
+  const auto message = [&](int pooled) { return group.local_message(pooled, parent); };
+  return schedule.edges[std::ranges::max(schedule.pools[edge.pool].edges, {}, message)].parent;
+}
+
+std::optional<Brick> Solver::strongest_claim(int stage, const Brick& child) {
+  return stages_[stage].strongest_claim(child).parent;
 }
 
 }  // namespace sg::bp

@@ -4,6 +4,7 @@
 
 #include "runtime/inference/kernels.h"
 #include "runtime/inference/ports.h"
+#include "runtime/inference/propagation.h"
 
 namespace sg::bp {
 
@@ -28,21 +29,6 @@ struct Workspace {
   void run(LinkPass pass, const std::array<Word, Size>& task) const {
     link_kernels[static_cast<int>(pass)](task.data());
   }
-};
-
-/// How far messages move towards their new values.
-struct Damping {
-  int halvings = 0;             ///< For local edges and true edges, whose last π is at hand.
-  bool between_cells = false;   ///< The other edges too, at the price of a copy of every cell.
-  bool terminals_only = false;  ///< Of those, only the ones into terminals: damping the rest slows every chain.
-
-  /// How many of a cell's edges that point one way are damped through the copy.
-  [[nodiscard]] int copied_edges(const Schedule::Group& group, bool ahead) const {
-    if (!between_cells) return 0;
-    if (terminals_only) return ahead ? group.ahead_to_terminals : group.behind_to_terminals;
-    return ahead ? group.ahead : group.behind;
-  }
-  bool operator==(const Damping&) const = default;
 };
 
 /// Of one vector of floats.

@@ -128,6 +128,7 @@ TEST_CASE_FIXTURE(Workplace, "bad input has status 1, names the cause and leaves
   CHECK_MENTIONS(refused(1, "infer std.curves --size 4x3 --evidence INK=e.npy -o out"), "must be [3, 4]");
   CHECK_MENTIONS(refused(1, "infer std.curves --size 3x4 --evidence IMK=e.npy -o out"), "did you mean `INK`");
   CHECK_MENTIONS(refused(1, "infer std.curves --size 4000x4000 --memory 50M -o out"), "CURVE");
+  setenv("CUDA_VISIBLE_DEVICES", "", 1);
   CHECK_MENTIONS(refused(1, "infer std.curves --size 4x4 --device cuda -o out"), "--device cpu");
   CHECK_MENTIONS(refused(1, "infer std.curves --size 4x4 -o bad.sg/out"), "is not a folder");
 }

@@ -1,19 +1,29 @@
 #include "tests/differential/compiled.h"
 
+#include <cstdlib>
+
 #include "compiler/codegen/jit.h"
+#include "tests/differential/simulated_gpu.h"
 
 namespace sg::oracle {
 namespace {
 
-std::shared_ptr<KernelSource> shared_jit() {
-  static const std::shared_ptr<KernelSource> jit = sgc::make_jit();
-  return jit;
+std::string chosen_device() {
+  const char* name = std::getenv("SG_TEST_DEVICE");
+  return name != nullptr ? name : "cpu";
 }
 
 }  // namespace
 
+Engine tested_engine(std::shared_ptr<const Model> model, const Extent& extent, EngineOptions options) {
+  static const std::shared_ptr<KernelSource> kernels =
+      chosen_device() == "simulated" ? simulated_gpu() : sgc::make_jit();
+  if (chosen_device() != "cpu") options.device = Device::Cuda;
+  return {std::move(model), extent, kernels, std::move(options)};
+}
+
 Compiled::Compiled(std::shared_ptr<const Grammar> grammar, const Extent& extent, EngineOptions options)
-    : engine_(resolve(std::move(grammar)), extent, shared_jit(), std::move(options)) {}
+    : engine_(tested_engine(resolve(std::move(grammar)), extent, std::move(options))) {}
 
 Outcome Compiled::infer(const Evidence& evidence, const InferOptions& options) {
   const int planes = static_cast<int>(model().planes.size());

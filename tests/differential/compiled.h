@@ -15,12 +15,15 @@ inline InferOptions tight(bool wide_numbers = false) {
   return {.tolerance = tight_tolerance, .max_sweeps = 5000, .wide_numbers = wide_numbers};
 }
 
+/// On the device that SG_TEST_DEVICE names: cpu (the default), cuda, or simulated. All share one JIT.
+Engine tested_engine(std::shared_ptr<const Model> model, const Extent& extent, EngineOptions options = {});
+
 struct Outcome {
   Answer answer;
   Summary summary;
 };
 
-/// Source text taken through the whole compiler. All share one JIT, so a grammar is compiled once.
+/// Source text taken through the whole compiler.
 class Compiled {
  public:
   Compiled(std::shared_ptr<const Grammar> grammar, const Extent& extent, EngineOptions options = {});

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <random>
 
-#include "compiler/codegen/jit.h"
 #include "tests/differential/compiled.h"
 
 namespace sg::oracle {
@@ -70,7 +69,6 @@ struct Tilt {
 
 void compare_counts(const Recipe& recipe, int usual_count, double true_edge_odds, double tolerance) {
   constexpr double step = 1e-6;
-  const auto jit = sgc::make_jit();
   int compared = 0;
   const std::vector<std::uint64_t> all = seeds(usual_count);
   for (const std::uint64_t seed : all) {
@@ -83,7 +81,7 @@ void compare_counts(const Recipe& recipe, int usual_count, double true_edge_odds
     const std::optional<Answer> right = only_fixed_point(graph, nats);
     if (!right) continue;
 
-    Engine engine(model, drawn.extent, jit);
+    Engine engine = tested_engine(model, drawn.extent);
     for (int plane = 0; plane < std::ssize(evidence); plane++) engine.set_evidence(plane, evidence[plane]);
     InferOptions options = tight(seed % 4 == 3);
     options.counts = true;
