@@ -1,3 +1,6 @@
+# So that a program that embeds a grammar can leave out what it never calls.
+add_compile_options(-ffunction-sections)
+
 add_subdirectory(support)
 add_subdirectory(grammar)
 add_subdirectory(inference)
@@ -21,5 +24,5 @@ sg_optimise_for_size(api compiled_kernels custom_model description engine_arrays
                      scene_handle)
 sg_optimise_for_size(data_models arguments observer)
 sg_optimise_for_size(grammar attribute_values checks child_values layout links pose resolve slots)
-sg_optimise_for_size(inference cell_program engine footprint graph_order plane_counts schedule slot_width solver)
+sg_optimise_for_size(inference cell_program engine footprint plane_counts schedule slot_width solver)
 sg_optimise_for_size(scenes conditioner hidden_terminal neighbourhoods region_text session)

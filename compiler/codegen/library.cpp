@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "compiler/codegen/emit.h"
+#include "compiler/codegen/compact.h"
 #include "compiler/lower/lower.h"
 #include "compiler/lower/specialise.h"
 #include "runtime/api/archive.h"
@@ -21,24 +21,29 @@ class LibraryBuilder {
   LibraryBuilder(llvm::Module& module, sg::abi::Bundle bundle, const Platform& platform)
       : module_(module), bundle_(std::move(bundle)), platform_(platform) {}
 
-  /// First the kernels that the JIT would choose; then, for numbers that change the grammar's shape, those that serve
-  /// any grammar.
+  /// The kernels that the JIT would choose, and then those that serve any grammar, for numbers that change its shape.
   void add_kernels(const sg::Model& model) {
     const sg::Schedule schedule = sg::make_schedule(model, false, true);
+    const sg::RecordShape generic = lower::generic_shape();
     for (const Numbers numbers : sg::all_numbers) {
       const std::vector<sg::Record> programs = cell_programs(model, schedule, numbers);
-      for (int pass = 0; pass < sg::sweep_passes; pass++) {
-        std::vector<sg::RecordShape> shapes = lower::specialise(programs, static_cast<sg::SweepPass>(pass), numbers);
-        shapes.push_back(lower::generic_shape());
-        for (auto shape = shapes.begin(); shape != shapes.end(); ++shape)
+      for (int index = 0; index < sg::sweep_passes; index++) {
+        const auto pass = static_cast<sg::SweepPass>(index);
+        std::vector<sg::RecordShape> shapes = lower::specialise(programs, pass, numbers);
+        const bool chosen = std::erase(shapes, generic) > 0;
+        const std::size_t fast = fast_variants(numbers, pass);
+        for (auto shape = shapes.begin(); fast > 0 && shape != shapes.end(); ++shape)
           if (std::find(shapes.begin(), shape, *shape) == shape)
-            add(lower::sweep_kernel(*shape, static_cast<sg::SweepPass>(pass), numbers),
-                {.numbers = numbers, .pass = pass, .shape = index_of(*shape)}, true);
+            add(lower::sweep_kernel(*shape, pass, numbers), {.pass = index, .shape = index_of(*shape)}, fast, false);
+        add(lower::sweep_kernel(generic, pass, numbers), {.pass = index, .shape = index_of(generic)}, chosen ? fast : 0,
+            true);
       }
+      const bool chosen = numbers != Numbers::Wide && !schedule.links.empty();
       for (int pass = 0; pass < sg::link_passes; pass++)
-        add(lower::link_kernel(static_cast<sg::LinkPass>(pass), numbers), {.numbers = numbers, .pass = pass},
-            numbers == Numbers::Float || !schedule.links.empty());
+        add(lower::link_kernel(static_cast<sg::LinkPass>(pass), numbers), {.pass = pass},
+            chosen ? modern_variants() : 0, true);
     }
+    compact_.finish([&](llvm::Function& step, int variant) { prepare(step, platform_.variants[variant]); });
   }
 
   void export_as(const Interface& interface) {
@@ -65,20 +70,34 @@ class LibraryBuilder {
     return static_cast<int>(index);
   }
 
-  /// A kernel that is unlikely to run is compiled only for the oldest CPU.
-  void add(const ir::Kernel& kernel, sg::abi::KernelEntry entry, bool likely) {
-    for (const Platform::Variant& variant :
-         std::span(platform_.variants).last(likely ? platform_.variants.size() : 1)) {
-      const std::string name =
-          kernel.name + "." + name_of(entry.numbers) + "." + variant.name + "." + std::to_string(code_.size());
-      llvm::Function* function = emit_kernel(kernel, name, module_);
-      function->setLinkage(llvm::Function::InternalLinkage);
-      function->addFnAttr("target-features", variant.features);
-      function->addFnAttr("tune-cpu", variant.tuned_for);
+  /// How many of the variants, fastest first, get a kernel at full speed. All of them for everything would take
+  /// megabytes, so what seldom runs has only the compact form.
+  [[nodiscard]] std::size_t fast_variants(Numbers numbers, sg::SweepPass pass) const {
+    if (numbers == Numbers::Float) return pass == sg::SweepPass::Count ? 1 : modern_variants();
+    return numbers == Numbers::Double && !reads_out(pass) ? modern_variants() : 0;
+  }
+
+  /// All but the oldest of several.
+  [[nodiscard]] std::size_t modern_variants() const { return std::max<std::size_t>(platform_.variants.size() - 1, 1); }
+
+  void add(const ir::Kernel& kernel, sg::abi::KernelEntry entry, std::size_t fast, bool compact_for_the_rest) {
+    entry.numbers = kernel.numbers;
+    for (std::size_t index = 0; index < (compact_for_the_rest ? platform_.variants.size() : fast); index++) {
+      const Platform::Variant& variant = platform_.variants[index];
+      const std::string name = kernel.name + "." + name_of(kernel.numbers) + "." + variant.name;
+      llvm::Function* function =
+          index < fast ? emit_kernel(kernel, name, module_) : compact_.add(kernel, name, static_cast<int>(index));
+      prepare(*function, variant);
       entry.needs = variant.needs;
       bundle_.kernels.push_back(entry);
       code_.push_back(function);
     }
+  }
+
+  static void prepare(llvm::Function& function, const Platform::Variant& variant) {
+    function.setLinkage(llvm::Function::InternalLinkage);
+    function.addFnAttr("target-features", variant.features);
+    function.addFnAttr("tune-cpu", variant.tuned_for);
   }
 
   llvm::Constant* global(const char* name, llvm::Constant* value) {
@@ -88,6 +107,7 @@ class LibraryBuilder {
   llvm::Module& module_;
   sg::abi::Bundle bundle_;
   const Platform& platform_;
+  CompactKernels compact_{module_};
   std::vector<llvm::Constant*> code_;
 };
 

@@ -18,15 +18,15 @@ static void check(sg_error* error) {
 
 static int curve_row(int x) { return 4 + x / 5; }
 
-/// Grey 150 with a curve of grey 100, under noise with a deviation of about 30.
+/// Grey 150 with a curve of grey 75, under noise with a deviation of about 25.
 static void photograph(uint8_t pixels[height][width]) {
   uint32_t state = 1;
   for (int y = 0; y < height; y++)
     for (int x = 0; x < width; x++) {
-      int value = y == curve_row(x) ? 100 : 150;
+      int value = y == curve_row(x) ? 75 : 150;
       for (int i = 0; i < 3; i++) {
         state = state * 1664525U + 1013904223U;
-        value += (int)(state >> 16) % 61 - 30;
+        value += (int)(state >> 16) % 51 - 25;
       }
       pixels[y][x] = (uint8_t)value;
     }

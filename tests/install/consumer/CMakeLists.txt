@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES CXX)
+
+if(SG_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(sg GIT_REPOSITORY ${SG_GIT_URL} GIT_TAG ${SG_GIT_TAG})
+  FetchContent_MakeAvailable(sg)
+else()
+  find_package(sg 0.1 REQUIRED)
+endif()
+find_package(Threads REQUIRED)
+
+add_executable(consumer main.cpp)
+target_link_libraries(consumer Threads::Threads)
+target_compile_options(consumer PRIVATE -Wall -Wextra -Wpedantic -Werror)
+sg_add_grammar(consumer lines.sg)
+sg_add_grammar(consumer dots.sg)

@@ -1,0 +1,5 @@
+sg_folder_tests(api_tests sgc_api sgc_codegen sgc_check)
+sg_add_grammar(api_tests std.curves)
+sg_add_grammar(api_tests parts.sg)
+target_compile_definitions(api_tests PRIVATE SG_SHARED_RUNTIME="$<TARGET_FILE:sg_shared>")
+add_dependencies(api_tests sg_shared)
