@@ -8,6 +8,9 @@ sg_install_test(older_cpus CONFIGURATIONS slow)
 sg_install_test(aarch64 CONFIGURATIONS slow)
 sg_install_test(threads CONFIGURATIONS slow)
 sg_install_test(fetch_content CONFIGURATIONS slow)
+sg_install_test(pip CONFIGURATIONS slow)
+sg_install_test(deb CONFIGURATIONS slow)
+set_tests_properties(install_deb PROPERTIES SKIP_RETURN_CODE 77)
 
 # Built here too, where the linter sees them.
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/embedding embedding)
