@@ -70,23 +70,44 @@ void Expectation::plan_memory(const Model& model) {
   spare_bytes_ = budget - working - process_bytes;
 }
 
-void Expectation::keep_if_room(Desk& desk, const Model& model, const Summary& summary) {
+void Expectation::keep_if_room(std::size_t entry, const Model& model, const Summary& summary) {
+  Desk& desk = desks_[entry];
   if (argument_terms_.empty())
     desk.example.reset();
   else
     desk.conditions.reset();
   const double inputs = desk.example ? bytes_of(*desk.example) : desk.conditions.value().bytes();
   const double messages =
-      footprint(model, desk.runner.value().extent()) * (summary.wide_numbers ? wide_margin : float_margin);
-  const double bytes = std::max(desk.bytes, inputs + messages);
-  spare_bytes_ += std::exchange(desk.bytes, 0);
-  if (bytes <= spare_bytes_) {
-    desk.bytes = bytes;
-    spare_bytes_ -= bytes;
+      footprint(model, dataset_.entries[entry].layout.extent()) * (summary.wide_numbers ? wide_margin : float_margin);
+  spare_bytes_ += desk.bytes;
+  desk.bytes = std::max(desk.bytes, inputs + messages);
+  if (entry >= own_runners_ || desk.bytes > spare_bytes_) {
+    shared_runner_ = std::exchange(desk.runner, std::nullopt);
+    desk.bytes = inputs;
+  }
+  if (desk.bytes > spare_bytes_) desk = {};
+  spare_bytes_ -= desk.bytes;
+}
+
+void Expectation::plan_warm_starts(std::span<const Iteration> history) {
+  if (history.empty()) return;
+  const Iteration& last = history.back();
+  if (last.warm == 0) cold_sweeps_ = last.sweeps;
+  // A grammar without recursion may settle sooner from nothing.
+  if (last.warm > 0 && last.sweeps >= cold_sweeps_) warm_starts_help_ = false;
+  if (!warm_starts_help_) {
+    warm_ = false;
+    own_runners_ = 0;
     return;
   }
-  shared_runner_ = std::move(desk.runner);
-  desk = {};
+  const double change = last.change;
+  drift_ += change;
+  warm_ = change <= largest_warm_change && drift_ <= largest_warm_drift;
+  if (!warm_) drift_ = 0;
+  // Fresh memory takes longer to touch than a cold start to run. So the images get theirs a few at a time, once warm
+  // starts are near, and faster as those pay for it.
+  if (change <= 2 * largest_warm_change)
+    own_runners_ = std::min(desks_.size(), own_runners_ + 1 + (desks_.size() / 20) + (warm_ ? own_runners_ / 2 : 0));
 }
 
 std::vector<double> Expectation::expect(std::size_t entry, const std::shared_ptr<const Model>& model,
@@ -124,16 +145,14 @@ std::vector<double> Expectation::expect(std::size_t entry, const std::shared_ptr
   for_each_count(*model, counts, [&](double count) { numbers.push_back(count); });
   if (!argument_terms_.empty())
     argument_terms_.append_statistics(desk.example.value().image, desk.runner->engine(), numbers);
-  keep_if_room(desk, *model, summary);
+  keep_if_room(entry, *model, summary);
   return numbers;
 }
 
 Expected Expectation::run(const std::shared_ptr<const Model>& model, const Observer& observer,
                           std::span<const Iteration> history) {
   const std::size_t iteration = history.size() + 1;
-  if (!history.empty()) drift_ += history.back().change;
-  warm_ = !history.empty() && history.back().change <= largest_warm_change && drift_ <= largest_warm_drift;
-  if (!warm_) drift_ = 0;
+  plan_warm_starts(history);
   footprints_.clear();
   const std::vector<Dataset::Entry>& entries = dataset_.entries;
   const auto work = [&](std::size_t entry) -> std::vector<double> {

@@ -36,7 +36,8 @@ class Expectation {
 
   std::vector<double> expect(std::size_t entry, const std::shared_ptr<const Model>& model, const Observer& observer,
                              const std::string& status);
-  void keep_if_room(Desk& desk, const Model& model, const Summary& summary);
+  void plan_warm_starts(std::span<const Iteration> history);
+  void keep_if_room(std::size_t entry, const Model& model, const Summary& summary);
   double footprint(const Model& model, const Extent& extent);
 
   const Dataset& dataset_;
@@ -49,8 +50,11 @@ class Expectation {
   std::optional<Runner> shared_runner_;  ///< For the examples that have no room for their own.
   std::map<Extent, double> footprints_;
   double spare_bytes_ = 0;
-  double drift_ = 0;  ///< The sum of the changes since the messages last started anew.
+  std::size_t own_runners_ = 0;  ///< The entries below this may keep their messages.
+  double drift_ = 0;             ///< The sum of the changes since the messages last started anew.
   bool warm_ = false;
+  double cold_sweeps_ = 0;
+  bool warm_starts_help_ = true;
 };
 
 }  // namespace sg::em

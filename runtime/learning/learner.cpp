@@ -1,5 +1,8 @@
 #include "runtime/learning/learner.h"
 
+#include <cmath>
+#include <deque>
+
 #include "runtime/learning/expectation.h"
 #include "runtime/learning/layout_start.h"
 #include "runtime/learning/maximise.h"
@@ -12,6 +15,9 @@ using namespace em;
 
 /// What trained data models name after `from`. It is absolute, so that it is the same from every imported file.
 constexpr const char* trained_weights = "/<trained weights>";
+
+constexpr std::size_t longest_cycle = 6;
+constexpr double largest_cycle_step = 0.05;
 
 std::set<int> children_of(const Symbol& symbol) {
   std::set<int> children;
@@ -50,6 +56,22 @@ std::vector<std::vector<Pinned>> pin_all(const Model& model, const Dataset& data
   return labels;
 }
 
+/// A normal's cut at 3 sigma moves by whole grid points, so the numbers can go round a small cycle for ever. This is
+/// their least distance from any recent values, as a share of the last step.
+double net_progress(const std::deque<std::vector<double>>& recent, const std::vector<double>& now) {
+  const auto distance = [&](const std::vector<double>& then) {
+    double largest = 0;
+    for (std::size_t i = 0; i < now.size(); i++)
+      if (now[i] != then[i])
+        largest = std::max(largest, std::abs(now[i] - then[i]) / (std::abs(now[i]) + std::abs(then[i])));
+    return largest;
+  };
+  const double step = distance(recent.back());
+  double least = step;
+  for (const std::vector<double>& then : recent) least = std::min(least, distance(then));
+  return step > 0 ? least / step : 0;
+}
+
 }  // namespace
 
 struct Learner::State {
@@ -67,6 +89,7 @@ struct Learner::State {
   Expectation expectation{dataset, labels, closed, argument_terms, kernels, options};
   Checkpoint checkpoint;
   std::optional<Observer> observer;
+  std::deque<std::vector<double>> recent_values;
 
   void adopt_weights() {
     const std::vector<Symbol>& symbols = model->grammar->symbols;
@@ -129,6 +152,8 @@ const Iteration& Learner::iterate() {
   if (!state.observer) start();
   std::vector<Iteration>& history = state.checkpoint.history;
   Expected expected = state.expectation.run(state.model, state.observer.value(), history);
+  state.recent_values.push_back(state.checkpoint.values);
+  if (state.recent_values.size() > longest_cycle) state.recent_values.pop_front();
   try {
     expected.iteration.change = maximise(state.unknowns, *state.model, expected.counts,
                                          state.argument_terms.terms(expected.argument_statistics));
@@ -137,6 +162,8 @@ const Iteration& Learner::iterate() {
     state.unknowns.set_values(state.checkpoint.values);
     throw;
   }
+  if (expected.iteration.change < largest_cycle_step)
+    expected.iteration.change *= net_progress(state.recent_values, state.checkpoint.values);
   return history.emplace_back(std::move(expected.iteration));
 }
 

@@ -22,7 +22,8 @@ struct LearnOptions {
 /// One pass over the images, and the new numbers that followed.
 struct Iteration {
   double log_evidence = 0;  ///< An image's mean, before the change. It is approximate, and may fall.
-  /// The largest relative change of a probability, or move of a distribution in standard deviations.
+  /// The largest relative change of a probability, or move of a distribution in standard deviations. Going round a
+  /// cycle does not count.
   double change = 0;
   double sweeps = 0;                    ///< An image's mean.
   int unsettled = 0;                    ///< Images whose inference did not converge.

@@ -15,7 +15,7 @@ std::vector<SourceFile> apply_edits(std::vector<SourceFile> files, std::vector<E
 
 namespace em {
 
-/// Each unknown as it would be written: rounded as far as leaves the grammar valid, and never to 0 or 1, which
+/// Each unknown as it would be written: rounded as far as leaves the grammar valid, and not to 0 or 1, which
 /// learning would hold. The unknowns keep their values.
 std::vector<std::string> written_values(Unknowns& unknowns);
 

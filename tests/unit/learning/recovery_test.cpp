@@ -120,8 +120,8 @@ TEST_CASE("a label without its attributes counts once") {
 
 TEST_CASE("images start from their last messages only within the memory limit, and both ways agree") {
   const Source source{curves, {64, 64, 1}, 4, {1}};
-  Learner roomy = learner_for(source, {.max_iterations = 8, .tolerance = 0});
-  Learner tight = learner_for(source, {.max_iterations = 8, .tolerance = 0, .engine = {.memory_limit = 32 << 20}});
+  Learner roomy = learner_for(source, {.max_iterations = 10, .tolerance = 0});
+  Learner tight = learner_for(source, {.max_iterations = 10, .tolerance = 0, .engine = {.memory_limit = 32 << 20}});
   roomy.run();
   tight.run();
   CHECK(roomy.checkpoint().history[1].warm == 0);
