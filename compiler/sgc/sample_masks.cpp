@@ -19,7 +19,8 @@ std::vector<sg::Brick> bricks_under(const LoadedGrammar& loaded, const sg::Examp
   std::vector<sg::Brick> bricks;
   for (const auto& [symbol, mask] : example.masks) {
     if (model.symbols[symbol].count > 1)
-      throw sg::Error(fmt::format("a mask does not say which attributes {} has", loaded.grammar().symbols[symbol].name));
+      throw sg::Error(
+          fmt::format("a mask does not say which attributes {} has", loaded.grammar().symbols[symbol].name));
     const int plane = model.symbols[symbol].first;
     if (!loaded.observer.draws(plane))
       throw sg::Error(fmt::format("{} has no data model that can draw images", loaded.grammar().symbols[symbol].name));
@@ -50,7 +51,8 @@ int sample_for_masks(const SampleOptions& options, const Console& console) {
       progress.update([&] { return fmt::format("image {} of {}", entry + 1, entries.size()); });
       const sg::Example example = opened.dataset.load(entry);
       const std::vector<sg::Brick> bricks = bricks_under(loaded, example);
-      const sg::Image image = loaded.observer.draw(example.image.layout, bricks, seed_of(options.seed, entry)).value_or(sg::Image());
+      const sg::Image image =
+          loaded.observer.draw(example.image.layout, bricks, seed_of(options.seed, entry)).value_or(sg::Image());
       const std::string stem = fs::path(entries[entry].name).stem();
       sg::write_image(folder.file("images/" + stem + ".npy"), image.view(), loaded.axes);
       sg::write_png(folder.file("pictures/" + stem + ".png"), sg::image_picture(image.view(), loaded.axes));

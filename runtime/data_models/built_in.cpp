@@ -8,7 +8,7 @@ namespace sg {
 
 DataModelRegistry built_in_data_models() {
   return {{"filters", filters_kind()},
-{"gaussian", gaussian_kind()},
+          {"gaussian", gaussian_kind()},
           {"histogram", histogram_kind()},
           {"logit", logit_kind()},
           {"poisson", poisson_kind()}};

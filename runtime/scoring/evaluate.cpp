@@ -40,7 +40,11 @@ class Evaluator {
  public:
   Evaluator(std::shared_ptr<const Model> model, const Observer& observer, const Dataset& dataset,
             std::shared_ptr<KernelSource> kernels, const EvaluationOptions& options)
-      : model_(std::move(model)), observer_(observer), dataset_(dataset), kernels_(std::move(kernels)), options_(options) {
+      : model_(std::move(model)),
+        observer_(observer),
+        dataset_(dataset),
+        kernels_(std::move(kernels)),
+        options_(options) {
     for (const int symbol : dataset.masked) subjects_.push_back({.symbol = symbol, .from_masks = true});
     for (const int symbol : dataset.labelled) subjects_.push_back({.symbol = symbol});
     if (subjects_.empty()) throw Error("there is nothing to score against: no masks and no labels");
@@ -60,8 +64,12 @@ class Evaluator {
     }
     const std::span<const double> costs = std::span(sums).last(Costs);
     const auto images = static_cast<double>(dataset_.entries.size());
-    return {subjects_, dataset_.entries.size(), static_cast<int>(costs[Unsettled]), costs[Sweeps] / images,
-            costs[EvidenceMs] / images, costs[InferenceMs] / images};
+    return {subjects_,
+            dataset_.entries.size(),
+            static_cast<int>(costs[Unsettled]),
+            costs[Sweeps] / images,
+            costs[EvidenceMs] / images,
+            costs[InferenceMs] / images};
   }
 
  private:
@@ -69,7 +77,8 @@ class Evaluator {
     return observer_.observes(model_->symbols[subject.symbol].first);
   }
 
-  std::vector<double> sum_over_images(std::string_view verb, const std::function<std::vector<double>(std::size_t)>& work) {
+  std::vector<double> sum_over_images(std::string_view verb,
+                                      const std::function<std::vector<double>(std::size_t)>& work) {
     return sum_items(*options_.ranks, dataset_.entries.size(), [&](std::size_t entry) {
       status_ = fmt::format("{}image {} of {}", verb, entry + 1, dataset_.entries.size());
       options_.progress(status_);
@@ -106,10 +115,12 @@ class Evaluator {
   }
 
   void find_priors() {
-    const std::vector<double> counts = sum_over_images("counting ", [&](std::size_t entry) { return count_truths(entry); });
+    const std::vector<double> counts =
+        sum_over_images("counting ", [&](std::size_t entry) { return count_truths(entry); });
     for (std::size_t i = 0; i < subjects_.size(); i++) {
       subjects_[i].truths = counts[2 * i];
-      prior_log_odds_.push_back(std::log((counts[2 * i] + 0.5) / (std::max(counts[(2 * i) + 1] - counts[2 * i], 0.0) + 0.5)));
+      prior_log_odds_.push_back(
+          std::log((counts[2 * i] + 0.5) / (std::max(counts[(2 * i) + 1] - counts[2 * i], 0.0) + 0.5)));
     }
   }
 
@@ -142,19 +153,20 @@ class Evaluator {
       const std::map<int, std::vector<float>> alone = without_context(i, log_ratios);
       count(subject, example, entry, [&](int plane) { return std::span(alone.at(plane)); }, tally_in(result, i, true));
     }
-    result.insert(result.end(), {summary.converged ? 0.0 : 1.0, 1.0 * summary.sweeps, evidence_time.count(), summary.inference_ms});
+    result.insert(result.end(),
+                  {summary.converged ? 0.0 : 1.0, 1.0 * summary.sweeps, evidence_time.count(), summary.inference_ms});
     return result;
   }
 
-  [[nodiscard]] std::map<int, std::vector<float>> without_context(std::size_t subject, std::span<const std::span<const float>> log_ratios) const {
+  [[nodiscard]] std::map<int, std::vector<float>> without_context(
+      std::size_t subject, std::span<const std::span<const float>> log_ratios) const {
     const SymbolPlanes& planes = model_->symbols[subjects_[subject].symbol];
     const auto prior = static_cast<float>(prior_log_odds_[subject]);
     std::map<int, std::vector<float>> marginals;
     for (int plane = planes.first; plane < planes.first + planes.count; plane++) {
       marginals[plane].resize(log_ratios[plane].size());
-      std::ranges::transform(log_ratios[plane], marginals[plane].begin(), [&](float ratio) {
-        return 1 / (1 + std::exp(-prior - (std::isnan(ratio) ? 0 : ratio)));
-      });
+      std::ranges::transform(log_ratios[plane], marginals[plane].begin(),
+                             [&](float ratio) { return 1 / (1 + std::exp(-prior - (std::isnan(ratio) ? 0 : ratio))); });
     }
     return marginals;
   }
@@ -179,7 +191,8 @@ class Evaluator {
   static void spread_over_samples(const PositionMap& map, const ImageLayout& layout, std::span<float> samples) {
     std::array<std::vector<int>, 3> nearest;
     for (int axis = 0; axis < 3; axis++)
-      for (int i = 0; i < layout.size[axis]; i++) nearest[axis].push_back(map.grid.nearest(axis, i * layout.spacing[axis]));
+      for (int i = 0; i < layout.size[axis]; i++)
+        nearest[axis].push_back(map.grid.nearest(axis, i * layout.spacing[axis]));
     auto sample = samples.begin();
     for (const int z : nearest[2])
       for (const int y : nearest[1])
@@ -197,9 +210,13 @@ class Evaluator {
     }
     if (peak == 0) return {};
     const std::vector<float> zeros(largest);
-    const Beliefs beliefs{
-        .marginal = [&](int plane) { return model_->planes[plane].symbol == symbol ? marginals(plane) : std::span(zeros).first(grids[plane].count()); },
-        .likeliest_parent = [](const Brick&) { return std::nullopt; }};
+    const Beliefs beliefs{.marginal =
+                              [&](int plane) {
+                                return model_->planes[plane].symbol == symbol
+                                           ? marginals(plane)
+                                           : std::span(zeros).first(grids[plane].count());
+                              },
+                          .likeliest_parent = [](const Brick&) { return std::nullopt; }};
     return parse_objects(*model_, extent, beliefs, {.min_probability = std::min(least_detection, peak / 100.0)});
   }
 

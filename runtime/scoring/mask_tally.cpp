@@ -27,7 +27,8 @@ std::vector<Chord> ball(const ImageLayout& layout, double radius) {
   for (int z = -reach(2, radius); z <= reach(2, radius); z++) {
     for (int y = -reach(1, radius); y <= reach(1, radius); y++) {
       const double left = (radius * radius) - std::pow(y * layout.spacing[1], 2) - std::pow(z * layout.spacing[2], 2);
-      if (left > -1e-9 * radius * radius || left == 0) chords.push_back({y, z, reach(0, std::sqrt(std::max(left, 0.0)))});
+      if (left > -1e-9 * radius * radius || left == 0)
+        chords.push_back({y, z, reach(0, std::sqrt(std::max(left, 0.0)))});
     }
   }
   return chords;

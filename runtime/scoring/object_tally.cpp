@@ -60,11 +60,13 @@ void tally_detections(std::span<const Object> objects, std::span<const Label> la
     if (object.probability < least_detection) break;
     const double reach = std::max(matching.within, object.box ? ((*object.box)[0] + widest) / 2 : 0);
     const Label* match = free.take(object.position[0], reach, [&](const Label& label) {
-      if (!object.box || !label.box) return distance(object, label) <= matching.within ? distance(object, label) : never;
+      if (!object.box || !label.box)
+        return distance(object, label) <= matching.within ? distance(object, label) : never;
       const double iou = overlap(object, label);
       return iou > 0 && iou >= matching.iou ? -iou : never;
     });
-    tally[match != nullptr ? Tally::On : Tally::Off][Tally::bin_of_probability(static_cast<float>(object.probability))]++;
+    tally[match != nullptr ? Tally::On : Tally::Off]
+         [Tally::bin_of_probability(static_cast<float>(object.probability))]++;
   }
   tally[Tally::Unfound] += free.count();
 }

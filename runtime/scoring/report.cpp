@@ -17,7 +17,7 @@ using Subject = Evaluation::Subject;
 constexpr int scores_version = 1;
 
 struct Figure {
-  Scores::Points Scores::*points;
+  Scores::Points Scores::* points;
   const char *key, *title, *x, *y;
   bool diagonal = false;
 };
@@ -47,7 +47,8 @@ Json json_of(const Scores& scores) {
 Plot plot_of(const Figure& figure, const Grammar& grammar, const Subject& subject) {
   using Style = Plot::Line::Style;
   const std::array<double, 2> unit{0, 1};
-  Plot plot{fmt::format("{}: {}", grammar.symbols[subject.symbol].name, figure.title), {figure.x, unit}, {figure.y, unit}};
+  Plot plot{
+      fmt::format("{}: {}", grammar.symbols[subject.symbol].name, figure.title), {figure.x, unit}, {figure.y, unit}};
   if (figure.points == &Scores::localisation) plot.x.range.reset();
   if (figure.diagonal) plot.lines.push_back({.points = {{0, 0}, {1, 1}}, .style = Style::Guide});
   const auto add = [&](const std::string& name, const Scores& scores) {

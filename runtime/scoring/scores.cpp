@@ -18,7 +18,8 @@ Points thinned(const Points& points) {
   constexpr double step = 0.002;
   Points kept;
   for (const auto& point : points)
-    if (kept.empty() || &point == &points.back() || std::hypot(point[0] - kept.back()[0], point[1] - kept.back()[1]) > step)
+    if (kept.empty() || &point == &points.back() ||
+        std::hypot(point[0] - kept.back()[0], point[1] - kept.back()[1]) > step)
       kept.push_back(point);
   return kept;
 }

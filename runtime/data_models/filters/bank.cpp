@@ -138,7 +138,8 @@ std::vector<const Smoothed*> Bank::smoothed(FeatureCache& cache) const {
   std::vector<const Smoothed*> images;
   images.reserve(scales_.size());
   for (const double scale : scales_)
-    images.push_back(&cache.shared(fmt::format("{} at {}", key, scale), [&] { return smooth(layout, contrast, scale); }));
+    images.push_back(
+        &cache.shared(fmt::format("{} at {}", key, scale), [&] { return smooth(layout, contrast, scale); }));
   return images;
 }
 

@@ -27,7 +27,8 @@ class Truth {
     for (const Label& label : training.dataset.entries[entry].labels) {
       if (label.symbol != symbol) continue;
       Offset at{};
-      for (int axis = 0; axis < 3; axis++) at[axis] = samples_.nearest(axis, label.position[axis] / layout_.spacing[axis]);
+      for (int axis = 0; axis < 3; axis++)
+        at[axis] = samples_.nearest(axis, label.position[axis] / layout_.spacing[axis]);
       mask_[samples_.index(at)] = 1;
       for (const int plane : planes_of(training.model, label))
         labelled_[samples_.index(at)].push_back(plane - training.model.symbols[symbol].first);
@@ -60,7 +61,8 @@ class Truth {
     const double finest = std::ranges::min(layout_.spacing);
     const double radius = std::clamp(2 * banks_[0].largest_scale(), 4 * finest, most_samples * finest);
     Offset reach{};
-    for (int axis = 0; axis < 3; axis++) reach[axis] = std::min(static_cast<int>(radius / layout_.spacing[axis]), layout_.size[axis] - 1);
+    for (int axis = 0; axis < 3; axis++)
+      reach[axis] = std::min(static_cast<int>(radius / layout_.spacing[axis]), layout_.size[axis] - 1);
     std::vector<Vector3> found;
     for (int z = -reach[2]; z <= reach[2]; z++)
       for (int y = -reach[1]; y <= reach[1]; y++)

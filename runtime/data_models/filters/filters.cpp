@@ -95,8 +95,10 @@ std::map<int, Weights> train(Training& training) {
     const Network network = fit_network(
         draw_examples(training, subject.symbol, banks), units_of(subject.planes[0]),
         [&](int pass, int passes) { training.options.progress(fmt::format("filters: pass {} of {}", pass, passes)); });
-    trained[subject.symbol] = {
-        "filters", {{"settings", banks[0].settings()}, {"hidden", to_table(network.hidden)}, {"output", to_table(network.output)}}};
+    trained[subject.symbol] = {"filters",
+                               {{"settings", banks[0].settings()},
+                                {"hidden", to_table(network.hidden)},
+                                {"output", to_table(network.output)}}};
   }
   return trained;
 }

@@ -86,7 +86,8 @@ void slide_mean(const float* from, float* to, const Along& along, int radius, st
     return;
   }
   sums.assign(inner, 0);
-  for (std::int64_t k = -radius - 1; k < radius; k++) std::transform(sums.begin(), sums.end(), row(k), sums.begin(), std::plus());
+  for (std::int64_t k = -radius - 1; k < radius; k++)
+    std::transform(sums.begin(), sums.end(), row(k), sums.begin(), std::plus());
   for (std::int64_t i = 0; i < along.length; i++, to += inner) {
     const float* entering = row(i + radius);
     const float* leaving = row(i - radius - 1);
@@ -128,7 +129,8 @@ Smoothed smooth(const ImageLayout& layout, std::span<const float> samples, doubl
   std::int64_t stride = 1;
   for (int axis = 0; axis < 3; axis++) {
     if (size[axis] == 1) continue;
-    result.values = convolve(samples, {size, axis}, half_gaussian(sigma / layout.spacing[axis], reach(3 * sigma, layout, axis)));
+    result.values =
+        convolve(samples, {size, axis}, half_gaussian(sigma / layout.spacing[axis], reach(3 * sigma, layout, axis)));
     samples = result.values;
     size[axis] += 2;
     result.stride[axis] = stride;
