@@ -103,9 +103,19 @@ class Lesson {
     progress_.reset();
   }
 
+  /// All ranks must have looked before the first one writes a new checkpoint.
+  [[nodiscard]] std::optional<sg::Checkpoint> earlier_checkpoint(const fs::path& path) const {
+    std::optional<sg::Checkpoint> checkpoint;
+    const double found = sg::sum_items(*ranks_, ranks_->count(), [&](std::size_t) {
+      if (!options_.restart) checkpoint = read_checkpoint(path, fingerprint_);
+      return std::vector{checkpoint ? 1.0 : 0.0};
+    })[0];
+    return found == ranks_->count() ? checkpoint : std::nullopt;
+  }
+
   void begin(sg::Learner& learner) {
     const fs::path path = beside(".checkpoint");
-    if (auto checkpoint = options_.restart ? std::nullopt : read_checkpoint(path, fingerprint_)) {
+    if (auto checkpoint = earlier_checkpoint(path)) {
       print(fmt::format("Resuming after iteration {}, from {}", checkpoint->history.size(), path.string()));
       return learner.resume(std::move(*checkpoint));
     }

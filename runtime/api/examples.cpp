@@ -15,12 +15,12 @@ Label label_of(const sg_grammar& grammar, const sg_label& plain, const Extent& e
   Label label{plain.symbol, plain.object};
   for (int axis = 0; axis < symbol.axes; axis++) {
     label.position[axis] = plain.position[axis];
-    if (!(plain.position[axis] >= -0.5 && plain.position[axis] < extent[axis]))
+    if (std::isnan(plain.position[axis]) || plain.position[axis] < -0.5 || plain.position[axis] >= extent[axis])
       throw Error(
           fmt::format("a {} lies outside the image, at {} = {}", symbol.name, "xyz"[axis], plain.position[axis]));
   }
   if (plain.width != 0 || plain.height != 0) {
-    if (!(plain.width > 0 && plain.height > 0 && std::isfinite(plain.width + plain.height)))
+    if (plain.width <= 0 || plain.height <= 0 || !std::isfinite(plain.width + plain.height))
       throw Error(fmt::format("a {} has a box of {} by {}", symbol.name, plain.width, plain.height));
     label.box = {plain.width, plain.height};
   }

@@ -107,7 +107,7 @@ void Expectation::plan_warm_starts(std::span<const Iteration> history) {
   // Fresh memory takes longer to touch than a cold start to run. So the images get theirs a few at a time, once warm
   // starts are near, and faster as those pay for it.
   if (change <= 2 * largest_warm_change)
-    own_runners_ = std::min(desks_.size(), own_runners_ + 1 + (desks_.size() / 20) + (warm_ ? own_runners_ / 2 : 0));
+    own_runners_ = std::min(desks_.size(), own_runners_ + 1 + (desks_.size() / 20) + (warm_ ? own_runners_ / 4 : 0));
 }
 
 std::vector<double> Expectation::expect(std::size_t entry, const std::shared_ptr<const Model>& model,

@@ -80,6 +80,15 @@ int on_two_ranks(const std::string& line) {
   return std::system(command.c_str());
 }
 
+TEST_CASE_FIXTURE(Workplace, "two ranks learn one rank's grammar") {
+  done("sample std.curves --size 48x40 --count 7 -o s");
+  const std::string learn = "learn std.curves --images s/images --iterations 8 -o ";
+  done(learn + "alone.sg");
+  REQUIRE(on_two_ranks(learn + "shared.sg") == 0);
+  CHECK(read("shared.sg") == read("alone.sg"));
+  CHECK(read("shared.learning.svg") == read("alone.learning.svg"));
+}
+
 TEST_CASE_FIXTURE(Workplace, "two ranks give one rank's results") {
   done("sample std.curves --size 48x40 --count 19 -o s");
   done(score_curves, {"-o", "one"});
