@@ -46,14 +46,15 @@ TEST_CASE("sampled scenes are sparse and use every rule") {
     const Extent extent = model->planes[0].axes == 3 ? Extent{64, 64, 64} : Extent{480, 320, 1};
     std::set<std::pair<int, int>> used;
     double bricks = 0;
-    for (int seed = 0; seed < scenes; seed++) {
-      for (const Scene::Entry& on : sample_scene(*model, extent, seed).bricks) {
-        if (on.rule >= 0) used.emplace(model->planes[on.brick.plane].symbol, on.rule);
-        bricks += 1.0 / scenes;
-      }
-    }
     std::size_t rules = 0;
     for (const Symbol& symbol : model->grammar->symbols) rules += symbol.rules.size();
+    // A learned grammar has rare rules, which take more scenes.
+    for (int seed = 0; seed < scenes || (used.size() < rules && seed < 30 * scenes); seed++) {
+      for (const Scene::Entry& on : sample_scene(*model, extent, seed).bricks) {
+        if (on.rule >= 0) used.emplace(model->planes[on.brick.plane].symbol, on.rule);
+        if (seed < scenes) bricks += 1.0 / scenes;
+      }
+    }
     CHECK(used.size() == rules);
     CHECK(bricks > 3);
     CHECK(bricks < 0.05 * extent[0] * extent[1] * extent[2]);
