@@ -154,6 +154,7 @@ void describe(CLI::App& command, LearnOptions& options) {
       [&](Text text) { options.threads = parse_count("--threads", text, 0); });
   add(command, "--memory", "SIZE", "The most that a process may use, such as 2G; more allows warm starts",
       [&](Text text) { options.memory = parse_memory(text); });
+  add_choice(command, "--device", {"cpu", "cuda"}, "Where inference runs", into(options.device));
 }
 
 void describe(CLI::App& command, SampleOptions& options) {

@@ -8,6 +8,7 @@
 #include "compiler/sgc/checkpoint_file.h"
 #include "compiler/sgc/commands.h"
 #include "compiler/sgc/dataset.h"
+#include "compiler/sgc/run_options.h"
 #include "runtime/io/file.h"
 #include "runtime/io/mpi_ranks.h"
 #include "runtime/io/plot.h"
@@ -83,9 +84,10 @@ class Lesson {
   }
 
   sg::LearnOptions learn_options() {
-    sg::LearnOptions learn{.complete_labels = options_.complete_labels,
-                           .engine = {threads_, static_cast<std::int64_t>(options_.memory)},
-                           .ranks = ranks_};
+    sg::LearnOptions learn{
+        .complete_labels = options_.complete_labels,
+        .engine = {threads_, static_cast<std::int64_t>(options_.memory), device_named(options_.device)},
+        .ranks = ranks_};
     learn.max_iterations = options_.iterations.value_or(learn.max_iterations);
     learn.tolerance = options_.tolerance.value_or(learn.tolerance);
     learn.infer.tolerance = options_.sweep_tolerance.value_or(learn.infer.tolerance);

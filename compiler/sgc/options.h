@@ -80,6 +80,7 @@ struct LearnOptions {
   bool restart = false;
   int threads = 0;
   double memory = 0;  ///< Bytes; 0 means no limit was given.
+  std::string device = "cpu";
 };
 
 struct SampleOptions {

@@ -5,9 +5,10 @@
 
 namespace sgc {
 
+inline sg::Device device_named(const std::string& name) { return name == "cuda" ? sg::Device::Cuda : sg::Device::Cpu; }
+
 inline sg::EngineOptions engine_options(const RunOptions& options) {
-  return {sg::thread_pool(options.threads), static_cast<std::int64_t>(options.memory),
-          options.device == "cuda" ? sg::Device::Cuda : sg::Device::Cpu};
+  return {sg::thread_pool(options.threads), static_cast<std::int64_t>(options.memory), device_named(options.device)};
 }
 
 inline sg::InferOptions infer_options(const RunOptions& options) {

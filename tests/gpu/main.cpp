@@ -1,0 +1,27 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "tests/gpu/problem.h"
+
+int main(int argc, char** argv) {
+  using namespace sg;
+  constexpr int skipped = 77;
+  const std::string command = argc > 1 ? argv[1] : "";
+  if (!(command == "check" && argc == 2) && !(command == "bench" && argc <= 3)) {
+    fmt::print(stderr, "usage: sg_gpu_check check | bench [FOLDER]\n");
+    return 2;
+  }
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  std::shared_ptr<cuda::Device> device;
+  try {
+    device = cuda::open_device();
+    fmt::print("{}\n", device->name());
+    if (command == "check") return gpu_check::check(*device) ? 0 : 1;
+    gpu_check::benchmark(*device, argc > 2 ? argv[2] : "");
+    return 0;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}: {}\n", device ? "error" : "skipped", error.what());
+    return device ? 1 : skipped;
+  }
+}
