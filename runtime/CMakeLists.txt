@@ -20,9 +20,9 @@ function(sg_optimise_for_size folder)
   list(TRANSFORM ARGN REPLACE ".+" "${folder}/\\0.cpp")
   set_property(SOURCE ${ARGN} DIRECTORY ${folder} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 endfunction()
-sg_optimise_for_size(api compiled_kernels custom_model description engine_arrays engine_handle errors grammar_handle open
+sg_optimise_for_size(api compiled_gpu_code compiled_kernels custom_model description engine_arrays engine_handle errors grammar_handle open
                      scene_handle)
 sg_optimise_for_size(data_models arguments observer)
 sg_optimise_for_size(grammar attribute_values checks child_values layout links pose resolve slots)
-sg_optimise_for_size(inference cell_program engine footprint plane_counts schedule slot_width solver)
+sg_optimise_for_size(inference cell_program engine footprint plane_counts propagation schedule slot_width solver)
 sg_optimise_for_size(scenes conditioner hidden_terminal neighbourhoods region_text session)

@@ -46,7 +46,12 @@ llvm::Function* emit_step(const Step& step, sg::Numbers numbers, llvm::Module& m
   llvm::Type* word = builder.getInt64Ty();
   llvm::Value* task = builder.CreateAlloca(llvm::ArrayType::get(word, 1 + step.operands.size()));
   const auto in_frame = [&](unsigned argument) {
-    return builder.CreatePtrToInt(builder.CreatePtrAdd(function->getArg(0), function->getArg(argument)), word);
+    llvm::Value* offset = function->getArg(argument);
+    if (argument <= packed_places) {
+      llvm::Value* place = builder.CreateLShr(function->getArg(1), std::uint64_t{argument - 1} * place_bits);
+      offset = builder.CreateMul(builder.CreateAnd(place, (1 << place_bits) - 1), builder.getInt64(frame_alignment));
+    }
+    return builder.CreatePtrToInt(builder.CreatePtrAdd(function->getArg(0), offset), word);
   };
   // An index comes back in the task's first word, once that has been read.
   builder.CreateStore(step.type == Type::Index ? builder.CreatePtrToInt(task, word) : in_frame(1), task);

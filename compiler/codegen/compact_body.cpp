@@ -62,6 +62,7 @@ class BodyEmitter {
       values_.push_back(emit(step, operands));
     }
     builder_.CreateRetVoid();
+    if (frame_bytes_ > frame_alignment << place_bits) throw std::logic_error(kernel_.name + " needs too large a frame");
     return frame_bytes_;
   }
 
@@ -98,6 +99,12 @@ class BodyEmitter {
     const bool in_frame = step.type != Type::Index && step.type != Type::None;
     Value* result = in_frame ? builder_.getInt64(allocate(bytes_of(step.type))) : nullptr;
     std::array<Value*, 5> arguments{function_.getArg(2), result, operands[0], operands[1], operands[2]};
+    Word places = 0;
+    for (unsigned i = 0; i < packed_places; i++)
+      if (Value*& offset = arguments[1 + i]; offset != nullptr && (i == 0 || step.operands[i - 1] != Type::Index))
+        places |= llvm::cast<llvm::ConstantInt>(std::exchange(offset, nullptr))->getSExtValue() / frame_alignment
+                  << i * place_bits;
+    arguments[1] = builder_.getInt64(places);
     std::ranges::replace(arguments, nullptr, llvm::PoisonValue::get(word()));
     llvm::Type* entry = builder_.getPtrTy();
     Value* target = builder_.CreateLoad(entry, builder_.CreateConstGEP1_32(entry, function_.getArg(1), index));

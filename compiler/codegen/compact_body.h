@@ -21,11 +21,14 @@ struct Step {
   auto operator<=>(const Step&) const = default;
 };
 
-/// A step takes the frame, its result's offset in it, and for each operand an offset or, for an index, its value.
-/// It returns its result if that is an index.
+/// A step takes the frame, a word of places in it, and for each operand an offset or, for an index, its value. To
+/// keep calls short, the word holds the offsets of the result and the first two operands instead, in that order from
+/// its lowest bits and in units of the frame's alignment. It returns its result if that is an index.
 llvm::FunctionType* step_type(llvm::LLVMContext& context);
 
 constexpr sg::Word frame_alignment = 64;
+constexpr unsigned packed_places = 3;
+constexpr unsigned place_bits = 10;
 
 /// Fills `void function(task, table, frame)`, and returns how many bytes of frame it needs. `steps` has each step's
 /// place in the table, and gains those that are new.

@@ -59,7 +59,8 @@ using Engine = ::sg::api::EngineFor<grammar>;
 
 }  // namespace
 
-Interface::Interface(const sg::Model& model, const std::string& name, const std::vector<std::string>& built_in)
+Interface::Interface(const sg::Model& model, const std::string& name, const std::vector<std::string>& built_in,
+                     bool gpu)
     : model_(model), identifier_(global_identifier(name)) {
   Identifiers identifiers({"symbol", "compiled", "open", "grammar", "Engine"});
   for (const sg::Symbol& symbol : model.grammar->symbols) symbols_.push_back(identifiers.make(symbol.name));
@@ -68,6 +69,7 @@ Interface::Interface(const sg::Model& model, const std::string& name, const std:
           return symbol.observation && symbol.observation->model == kind;
         }))
       linked_models_.push_back(kind);
+  if (gpu) linked_models_.emplace_back("cuda");
 }
 
 std::uint64_t Interface::signature() const {

@@ -12,7 +12,7 @@ namespace sgc::codegen {
 class Interface {
  public:
   /// `built_in` lists the runtime's data models; the header links those that the grammar names.
-  Interface(const sg::Model& model, const std::string& name, const std::vector<std::string>& built_in);
+  Interface(const sg::Model& model, const std::string& name, const std::vector<std::string>& built_in, bool gpu);
 
   /// The C++ namespace, and the prefix of the C names.
   [[nodiscard]] const std::string& identifier() const { return identifier_; }

@@ -74,7 +74,7 @@ class LibraryBuilder {
   /// megabytes, so what seldom runs has only the compact form.
   [[nodiscard]] std::size_t fast_variants(Numbers numbers, sg::SweepPass pass) const {
     if (numbers == Numbers::Float) return pass == sg::SweepPass::Count ? 1 : modern_variants();
-    return numbers == Numbers::Double && !reads_out(pass) ? modern_variants() : 0;
+    return numbers == Numbers::Double && !reads_out(pass) ? 1 : 0;
   }
 
   /// All but the oldest of several.

@@ -36,7 +36,7 @@ class Compilation {
         console_(console),
         loaded_(options.common),
         name_(options.name.empty() ? loaded_.grammar().name : options.name),
-        interface_(*loaded_.model, name_, built_in_names()),
+        interface_(*loaded_.model, name_, built_in_names(), options.device == "cuda"),
         folder_(options.output) {
     console.show(loaded_.observer.warnings(), loaded_.grammar().files);
     if (exists(fs::path("/usr/include") / (name_ + ".h")))

@@ -55,7 +55,4 @@ struct Bundle {
   std::vector<GpuCode> gpu;          ///< By Numbers; empty without `--device cuda`.
 };
 
-/// Throws Mismatch if this CPU can run none of them.
-std::shared_ptr<KernelSource> compiled_kernels(const Bundle& bundle, const Kernel* code);
-
 }  // namespace sg::abi

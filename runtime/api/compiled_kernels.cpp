@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include "runtime/api/compiled.h"
 #include "runtime/api/errors.h"
-#include "runtime/cuda/accelerator.h"
+#include "runtime/api/linked.h"
 
 namespace sg::abi {
 namespace {
@@ -22,35 +21,10 @@ InstructionSet host_instructions() {
 #endif
 }
 
-constexpr const char* lacks_kernel = "the compiled grammar lacks a kernel; compile it again";
-
-class CompiledGpuCode final : public cuda::CodeSource {
- public:
-  explicit CompiledGpuCode(std::vector<GpuCode> code) : code_(std::move(code)) {}
-
-  std::vector<cuda::SweepCode> sweeps(std::span<const Record> programs, Numbers numbers, bool /*counting*/) override {
-    const std::vector<GpuCode::Sweeps>& all = code_.at(static_cast<int>(numbers)).sweeps;
-    std::vector<cuda::SweepCode> found;
-    for (const Record& program : programs) {
-      const auto first = std::ranges::find_if(all, [&](const auto& each) { return matches(each.shape, program); });
-      if (first == all.end()) throw Mismatch(lacks_kernel);
-      found.push_back({std::make_shared<RecordShape>(first->shape), first->code, first->count_code});
-    }
-    return found;
-  }
-
-  std::string_view helpers(bool wide_slots, Numbers numbers) override {
-    const GpuCode& code = code_.at(static_cast<int>(numbers));
-    return wide_slots ? code.wide_slot_helpers : code.helpers;
-  }
-
- private:
-  std::vector<GpuCode> code_;
-};
-
 class CompiledKernels final : public KernelSource {
  public:
-  CompiledKernels(const Bundle& bundle, const Kernel* code) {
+  CompiledKernels(const Bundle& bundle, const Kernel* code, const Linked& linked)
+      : gpu_(linked.make_gpu != nullptr && !bundle.gpu.empty() ? linked.make_gpu(bundle.gpu) : nullptr) {
     std::vector<std::shared_ptr<const RecordShape>> shapes;
     shapes.reserve(bundle.shapes.size());
     for (const RecordShape& shape : bundle.shapes) shapes.push_back(std::make_shared<RecordShape>(shape));
@@ -60,7 +34,6 @@ class CompiledKernels final : public KernelSource {
         usable_.push_back({entry, {entry.shape >= 0 ? shapes.at(entry.shape) : nullptr, code[i]}});
     if (usable_.empty())
       throw Mismatch("this CPU lacks the instructions that the grammar was compiled for; use --target x86-64");
-    if (!bundle.gpu.empty()) gpu_ = cuda::make_accelerator(std::make_shared<CompiledGpuCode>(bundle.gpu));
   }
 
   std::vector<SweepKernel> sweep_kernels(std::span<const Record> programs, SweepPass pass, Numbers numbers) override {
@@ -92,8 +65,8 @@ class CompiledKernels final : public KernelSource {
 
 }  // namespace
 
-std::shared_ptr<KernelSource> compiled_kernels(const Bundle& bundle, const Kernel* code) {
-  return std::make_shared<CompiledKernels>(bundle, code);
+std::shared_ptr<KernelSource> compiled_kernels(const Bundle& bundle, const Kernel* code, const Linked& linked) {
+  return std::make_shared<CompiledKernels>(bundle, code, linked);
 }
 
 }  // namespace sg::abi

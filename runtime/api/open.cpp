@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "runtime/api/archive.h"
-#include "runtime/api/compiled.h"
 #include "runtime/api/errors.h"
 #include "runtime/api/grammar_handle.h"
+#include "runtime/api/linked.h"
 
 using namespace sg;
 using namespace sg::abi;
@@ -37,10 +37,10 @@ sg_error* sg_grammar_open(int abi_version, const sg_compiled* compiled, uint64_t
     check_versions(abi_version, *given(compiled, "compiled"), signature);
     Bundle bundle;
     Reader({compiled->bundle, compiled->size})(bundle);
-    DataModelRegistry registry;
-    for (given(models, "models"); *models != nullptr; models++) (*models)(&registry);
-    auto kernels = compiled_kernels(bundle, compiled->kernels);
+    Linked linked;
+    for (given(models, "models"); *models != nullptr; models++) (*models)(&linked);
+    auto kernels = compiled_kernels(bundle, compiled->kernels, linked);
     result = new sg_grammar(std::make_shared<Grammar>(std::move(bundle.grammar)), std::move(bundle.settings),
-                            std::move(registry), source_of(std::move(bundle.weights)), std::move(kernels));
+                            std::move(linked.data_models), source_of(std::move(bundle.weights)), std::move(kernels));
   });
 }
