@@ -27,4 +27,5 @@ set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/debian/arrange.cmake)
 
 install(FILES LICENSE DESTINATION share/doc/sgc RENAME copyright)
 install(DIRECTORY docs/ DESTINATION share/doc/sgc)
+install(DIRECTORY editors DESTINATION share/sgc)
 include(CPack)

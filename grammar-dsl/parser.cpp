@@ -142,25 +142,45 @@ class StatementParser : public Scene {
   }
 };
 
+/// ANTLR would drop a byte order mark without saying so, which would shift every place.
+std::size_t after_byte_order_marks(std::string_view text) {
+  std::size_t first_byte = 0;
+  while (text.substr(first_byte).starts_with(byte_order_mark)) first_byte += byte_order_mark.size();
+  return first_byte;
+}
+
+struct Scanner {
+  Scanner(std::string_view text, int file)
+      : first_byte(after_byte_order_marks(text)),
+        input(std::string(text.substr(first_byte))),
+        lexed((stream.fill(), stream.getTokens()), text, first_byte, file) {}
+
+  std::size_t first_byte;
+  antlr4::ANTLRInputStream input;
+  generated::SceneLexer lexer{&input};
+  antlr4::CommonTokenStream stream{&lexer};
+  Lexed lexed;
+};
+
 }  // namespace
+
+Lexemes lex(std::string_view text) {
+  Report report;
+  check_text(report, report.add_file({"<input>", std::string(text)}));
+  report.throw_if_errors();
+  Scanner scanner(text, 0);
+  return {std::move(scanner.lexed.tokens), std::move(scanner.lexed.comments)};
+}
 
 syntax::File parse_file(Report& report, int file) {
   if (!check_text(report, file)) return {.incomplete = true};
-  const std::string_view text = report.file(file).text;
-  // ANTLR would drop a byte order mark without saying so, which would shift every place.
-  std::size_t first_byte = 0;
-  while (text.substr(first_byte).starts_with(byte_order_mark)) first_byte += byte_order_mark.size();
-
-  antlr4::ANTLRInputStream input(std::string(text.substr(first_byte)));
-  generated::SceneLexer lexer(&input);
-  antlr4::CommonTokenStream stream(&lexer);
-  stream.fill();
-  const Lexed lexed(stream.getTokens(), text, first_byte, file);
+  Scanner scanner(report.file(file).text, file);
+  const Lexed& lexed = scanner.lexed;
   const Tokens tokens = lexed.tokens;
   if (!check_tokens(report, tokens)) return {.incomplete = true};
 
   syntax::File tree{.comments = lexed.comments};
-  StatementParser parser(&stream);
+  StatementParser parser(&scanner.stream);
   TreeBuilder builder(report, lexed.spans);
   for (std::size_t start = 0; tokens[start].kind != Token::Kind::End;) {
     if (tokens[start].text == ";") {

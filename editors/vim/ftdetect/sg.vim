@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.sg setlocal filetype=sg
