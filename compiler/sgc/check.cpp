@@ -21,8 +21,9 @@ std::vector<int> typical_size(int axes) {
 
 std::string dump(const CheckOptions& options) {
   // An early stage can be shown even if a later one fails.
-  if (options.dump == "syntax") return dump_syntax(options.common.grammar);
-  if (options.dump == "grammar") return dump_grammar(*load_grammar(options.common.grammar));
+  if (options.dump == "syntax") return dump_syntax(source_of(options.common));
+  if (options.dump == "grammar")
+    return dump_grammar(*parse_grammar(source_of(options.common).text, options.common.grammar));
   const LoadedGrammar loaded(options.common);
   if (options.dump == "model") return dump_model(*loaded.model);
   const std::map<std::string, Stage> stages{

@@ -207,6 +207,37 @@ void describe(CLI::App& command, ExportOptions& options) {
   add_input(command, options.input);
 }
 
+void add_workbench(CLI::App& command, WorkbenchOptions& options) {
+  add_common(command, options.common, "Stands in for an image (default: 160x120)");
+  add(command, "IMAGE", "", "A picture, a .npy array or a CSV signal", onto(options.input.images));
+  add_input(command, options.input);
+  add_repeated(command, "--given", "POSE", "Start with 'EYE(15, 29)' on, or '!INK(3, 4)' off", onto(options.givens));
+  add_run(command, options.run);
+}
+
+void describe(CLI::App& command, ReplOptions& options) {
+  add_workbench(command, options);
+  command.get_option("GRAMMAR")->required(false);
+}
+
+void describe(CLI::App& command, ViewOptions& options) {
+  add_workbench(command, options);
+  add(command, "--port", "N", "The port on 127.0.0.1 (default: any free one)", [&](Text text) {
+    options.port = parse_count("--port", text, 0);
+    if (options.port > 65535) throw UsageError("--port is at most 65535");
+  });
+}
+
+void describe(CLI::App& command, FmtOptions& options) {
+  add(command, "FILE", "...", "The .sg files; - formats standard input to standard output", onto(options.files))
+      ->required()
+      ->expected(-1)
+      ->take_all()
+      ->allow_extra_args();
+  command.add_flag_callback(
+      "--check", [&] { options.check = true; }, "Change nothing, and fail if a file would change");
+}
+
 template <class Options>
 void add_command(CLI::App& app, Text name, Text help, Request& request) {
   auto options = std::make_shared<Options>();
@@ -266,6 +297,9 @@ Request parse_command_line(std::vector<std::string> arguments) {
   add_command<EvalOptions>(app, "eval", "Score a grammar against masks and labels, with plots", request);
   add_command<CompileOptions>(app, "compile", "Write a header and a library for C and C++ programs", request);
   add_command<ExportOptions>(app, "export", "Write the explicit factor graph in the UAI format", request);
+  add_command<ReplOptions>(app, "repl", "Edit and question a grammar in the terminal", request);
+  add_command<ViewOptions>(app, "view", "Explore a grammar in a browser, as you edit it", request);
+  add_command<FmtOptions>(app, "fmt", "Format grammars in place", request);
 
   require_command(app, arguments);
   std::ranges::reverse(arguments);  // As CLI11 wants them.

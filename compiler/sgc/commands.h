@@ -13,5 +13,8 @@ int run_command(const SampleOptions& options, const Console& console);
 int run_command(const CompileOptions& options, const Console& console);
 int run_command(const EvalOptions& options, const Console& console);
 int run_command(const ExportOptions& options, const Console& console);
+int run_command(const ReplOptions& options, const Console& console);
+int run_command(const ViewOptions& options, const Console& console);
+int run_command(const FmtOptions& options, const Console& console);
 
 }  // namespace sgc

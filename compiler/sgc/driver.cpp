@@ -14,6 +14,18 @@ int run_command(const Message& message, const Console& console) {
 
 }  // namespace
 
+void report_failure(const Console& console) {
+  try {
+    throw;
+  } catch (const sg::GrammarError& error) {
+    console.show(error.problems, error.files);
+  } catch (const std::bad_alloc&) {
+    console.error("out of memory");
+  } catch (const std::exception& error) {
+    console.error(error.what());
+  }
+}
+
 int run(std::vector<std::string> arguments, const Console& console) {
   try {
     const int status = std::visit([&](const auto& options) { return run_command(options, console); },
@@ -27,12 +39,8 @@ int run(std::vector<std::string> arguments, const Console& console) {
   } catch (const sg::Cancelled&) {
     console.err << "Stopped; unfinished results were not written.\n";
     return exit_interrupted;
-  } catch (const sg::GrammarError& error) {
-    console.show(error.problems, error.files);
-  } catch (const std::bad_alloc&) {
-    console.error("out of memory");
-  } catch (const std::exception& error) {
-    console.error(error.what());
+  } catch (const std::exception&) {
+    report_failure(console);
   }
   return exit_bad_input;
 }

@@ -99,11 +99,7 @@ class Batch {
   }
 
   void infer(const sg::Evidence& evidence, const std::string& name, sg::RunReport& report) {
-    const std::vector<std::span<const float>> planes = evidence.planes();
-    for (int plane = 0; plane < std::ssize(planes); plane++) session_->set_evidence(plane, planes[plane]);
-    for (int symbol = 0; symbol < std::ssize(loaded_.model->symbols); symbol++)
-      session_->set_position_evidence(symbol, evidence.positions(symbol).values, evidence.positions(symbol).step);
-
+    hand_evidence(evidence, *session_);
     Progress progress(console_);
     sg::InferOptions options = infer_options(options_.run);
     options.progress = [&](const sg::Summary& so_far) {

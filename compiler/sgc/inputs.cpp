@@ -49,14 +49,6 @@ std::vector<Input> find_images(const std::vector<std::string>& arguments, int ax
   return inputs;
 }
 
-int symbol_named(const sg::Grammar& grammar, const std::string& name) {
-  if (const std::optional<int> symbol = sg::find_symbol(grammar, name)) return *symbol;
-  std::vector<std::string> names;
-  for (const sg::Symbol& symbol : grammar.symbols) names.push_back(symbol.name);
-  throw sg::Error(fmt::format("--evidence names `{}`, which is not a symbol; {}", name,
-                              did_you_mean(name, names, "use " + list_of(names))));
-}
-
 fs::path evidence_for(const Input& input, const fs::path& path) {
   if (input.path.empty() || !is_folder(path)) return path;
   const std::string stem = path / input.path.stem();
@@ -65,6 +57,21 @@ fs::path evidence_for(const Input& input, const fs::path& path) {
 }
 
 }  // namespace
+
+int symbol_named(const sg::Grammar& grammar, const std::string& name) {
+  if (const std::optional<int> symbol = sg::find_symbol(grammar, name)) return *symbol;
+  std::vector<std::string> names;
+  for (const sg::Symbol& symbol : grammar.symbols) names.push_back(symbol.name);
+  throw sg::Error(fmt::format("--evidence names `{}`, which is not a symbol; {}", name,
+                              did_you_mean(name, names, "use " + list_of(names))));
+}
+
+void hand_evidence(const sg::Evidence& evidence, sg::Session& session) {
+  const std::vector<std::span<const float>> planes = evidence.planes();
+  for (int plane = 0; plane < std::ssize(planes); plane++) session.set_evidence(plane, planes[plane]);
+  for (int symbol = 0; symbol < std::ssize(session.model().symbols); symbol++)
+    session.set_position_evidence(symbol, evidence.positions(symbol).values, evidence.positions(symbol).step);
+}
 
 Inputs::Inputs(const LoadedGrammar& loaded, const InputOptions& options, const std::vector<int>& size,
                const Console& console)

@@ -5,8 +5,15 @@
 
 #include "compiler/sgc/loaded_grammar.h"
 #include "runtime/io/evidence.h"
+#include "runtime/scenes/session.h"
 
 namespace sgc {
+
+/// The symbol that --evidence names. Throws sg::Error.
+int symbol_named(const sg::Grammar& grammar, const std::string& name);
+
+/// The session reads the evidence's buffers from then on.
+void hand_evidence(const sg::Evidence& evidence, sg::Session& session);
 
 /// One image to work on, or none where --size stands in.
 struct Input {

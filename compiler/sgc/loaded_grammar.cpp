@@ -6,19 +6,28 @@
 
 #include "compiler/api/read_weights.h"
 #include "compiler/check/load.h"
+#include "compiler/check/sources.h"
 #include "runtime/io/image_file.h"
 
 namespace sgc {
 
+sg::SourceFile source_of(const CommonOptions& options) {
+  if (options.text) return {options.grammar, *options.text};
+  return is_standard_name(options.grammar) ? read_standard(options.grammar) : read_file(options.grammar);
+}
+
 LoadedGrammar::LoadedGrammar(const CommonOptions& options)
-    : model(sg::resolve(load_grammar(options.grammar), options.settings)),
+    : LoadedGrammar(sg::resolve(parse_grammar(source_of(options).text, options.grammar), options.settings),
+                    options.spacing) {}
+
+LoadedGrammar::LoadedGrammar(std::shared_ptr<const sg::Model> resolved, const std::vector<double>& spacings)
+    : model(std::move(resolved)),
       observer(model, sg::built_in_data_models(), read_weights),
       axes(sg::position_axes(grammar())) {
-  const std::vector<double>& given = options.spacing;
-  if (given.size() > 1 && std::ssize(given) != axes)
+  if (spacings.size() > 1 && std::ssize(spacings) != axes)
     throw UsageError(
-        fmt::format("--spacing has {} numbers, but the grammar's position axes number {}", given.size(), axes));
-  for (int axis = 0; axis < axes && !given.empty(); axis++) spacing[axis] = given[given.size() > 1 ? axis : 0];
+        fmt::format("--spacing has {} numbers, but the grammar's position axes number {}", spacings.size(), axes));
+  for (int axis = 0; axis < axes && !spacings.empty(); axis++) spacing[axis] = spacings[spacings.size() > 1 ? axis : 0];
 }
 
 sg::ImageLayout LoadedGrammar::layout_of(const std::vector<int>& size, const Console& console) const {

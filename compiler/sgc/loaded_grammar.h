@@ -7,11 +7,15 @@
 
 namespace sgc {
 
+/// The main file of the grammar that the command line names. Throws sg::Error.
+sg::SourceFile source_of(const CommonOptions& options);
+
 /// A grammar as the command line asks for it, with its data models.
 class LoadedGrammar {
  public:
   /// Throws sg::GrammarError or sg::Error.
   explicit LoadedGrammar(const CommonOptions& options);
+  LoadedGrammar(std::shared_ptr<const sg::Model> resolved, const std::vector<double>& spacings);
 
   [[nodiscard]] const sg::Grammar& grammar() const { return *model->grammar; }
   /// The layout that --size gives. An axis that it leaves out has one sample, and one that the grammar lacks is

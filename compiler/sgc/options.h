@@ -24,8 +24,9 @@ struct UsageError : std::runtime_error {
 struct CommonOptions {
   std::string grammar;
   std::map<std::string, double> settings;
-  std::vector<int> size;        ///< In samples: width, height, depth. Empty if not given.
-  std::vector<double> spacing;  ///< One for all axes, or one for each.
+  std::vector<int> size;            ///< In samples: width, height, depth. Empty if not given.
+  std::vector<double> spacing;      ///< One for all axes, or one for each.
+  std::optional<std::string> text;  ///< Stands in for the contents of the grammar's file.
 };
 
 struct InputOptions {
@@ -117,13 +118,32 @@ struct ExportOptions {
   std::string output;
 };
 
+/// What the REPL and the viewer start from.
+struct WorkbenchOptions {
+  CommonOptions common;
+  InputOptions input;
+  std::vector<std::string> givens;
+  RunOptions run;
+};
+
+struct ReplOptions : WorkbenchOptions {};
+
+struct ViewOptions : WorkbenchOptions {
+  int port = 0;  ///< 0: any free one.
+};
+
+struct FmtOptions {
+  std::vector<std::string> files;
+  bool check = false;
+};
+
 /// The answer to --help or --version.
 struct Message {
   std::string text;
 };
 
 using Request = std::variant<Message, CheckOptions, InferOptions, LearnOptions, EvalOptions, SampleOptions,
-                             CompileOptions, ExportOptions>;
+                             CompileOptions, ExportOptions, ReplOptions, ViewOptions, FmtOptions>;
 
 /// Throws UsageError.
 Request parse_command_line(std::vector<std::string> arguments);

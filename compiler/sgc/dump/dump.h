@@ -9,7 +9,7 @@
 namespace sgc {
 
 /// The tree of one file, without its imports. Throws for errors of syntax only.
-std::string dump_syntax(const std::string& file_or_standard_name);
+std::string dump_syntax(sg::SourceFile source);
 /// Imports merged, names looked up, and defaults filled in.
 std::string dump_grammar(const sg::Grammar& grammar);
 /// Each plane with its numbers and its slots.

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "compiler/check/sources.h"
 #include "compiler/sgc/dump/dump.h"
 #include "grammar-dsl/parser.h"
 
@@ -76,11 +75,9 @@ std::string text(const syntax::Rule& rule) {
 
 }  // namespace
 
-std::string dump_syntax(const std::string& file_or_standard_name) {
-  const std::string& name = file_or_standard_name;
+std::string dump_syntax(sg::SourceFile source) {
   Report report;
-  const syntax::File file =
-      parse_file(report, report.add_file(is_standard_name(name) ? read_standard(name) : read_file(name)));
+  const syntax::File file = parse_file(report, report.add_file(std::move(source)));
   report.throw_if_errors();
 
   std::string result;
