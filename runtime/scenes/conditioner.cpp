@@ -179,7 +179,6 @@ Posterior Conditioner::solve(Regions given) {
     posterior.condition(*without, std::clamp(probability, least, std::min(whole.count, 1.0)),
                         given.size() < regions_.size() && messages_.empty());
   posterior.scale_evidence(-whole.nats);
-  posterior.witnesses.push_back(peak);
   return std::move(posterior);
 }
 

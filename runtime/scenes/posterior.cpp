@@ -69,7 +69,6 @@ void Posterior::add_change(const Posterior& from, const Posterior& to) {
     for (std::size_t i = 0; i < before.size(); i++) marginals_[plane][i] += after[i] - before[i];
   }
   log_evidence_ += to.log_evidence_ - from.log_evidence_;
-  witnesses.insert(witnesses.end(), to.witnesses.begin(), to.witnesses.end());
 }
 
 void Posterior::clamp() {

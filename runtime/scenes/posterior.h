@@ -35,9 +35,6 @@ class Posterior {
   void add_change(const Posterior& from, const Posterior& to);
   void clamp();
 
-  /// One likely brick of each region that it is conditioned on.
-  std::vector<Block> witnesses;
-
  private:
   const Engine* engine_;
   int planes_;

@@ -53,7 +53,10 @@ struct Session::State {
   /// likeliest brick on.
   Summary run_likeliest_case(const Posterior& conditioned) {
     std::vector<Bias> biases = fixed();
-    for (std::span<const Block> witnesses = conditioned.witnesses;; witnesses = witnesses.subspan(1)) {
+    std::vector<Block> peaks;
+    peaks.reserve(partial.size());
+    for (const std::vector<Block>& region : partial) peaks.push_back(conditioned.peak(region));
+    for (std::span<const Block> witnesses = peaks;; witnesses = witnesses.subspan(1)) {
       biases.push_back({witnesses, forced});
       try {
         return runner.run(biases, options);
