@@ -31,7 +31,7 @@ class Queue {
   /// Makes a launch of tasks, which lie one after another in `words`.
   Launch prepare(Word kernel, std::span<Word> words, Word count);
   template <class Kind>
-  Launch prepare(Helper helper, std::vector<TaskWords<Kind>> tasks) {
+  Launch prepare(Helper helper, const std::vector<TaskWords<Kind>>& tasks) {
     std::vector<Word> words;
     for (const auto& task : tasks) words.insert(words.end(), task.begin(), task.end());
     return prepare(kernel(helper), words, std::ssize(tasks));

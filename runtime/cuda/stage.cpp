@@ -78,7 +78,8 @@ void Stage::write_links(std::span<Word> capacities) {
   }
 
   const Word room = std::min(first_bytes_for_entries, (workspace_.budget.limit - workspace_.budget.used) / 4);
-  const double share = std::min(1.0, static_cast<double>(room / std::ssize(schedule.stages)) / bytes_for_all);
+  const double share =
+      std::min(1.0, static_cast<double>(room) / static_cast<double>(schedule.stages.size()) / bytes_for_all);
   Cursor cursor(0);
   for (auto& [index, parent, its_routes, task] : members_) {
     Word& capacity = capacities[index];
