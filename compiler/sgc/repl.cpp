@@ -31,11 +31,13 @@ class CtrlC {
   struct sigaction before_{};
 };
 
+bool draws_in_colour(const Console& console) { return console.colour && isatty(STDOUT_FILENO) != 0; }
+
 int converse(const ReplOptions& options, const Console& outer) {
   const CtrlC ctrl_c;
   Console console = outer;
   console.interrupted = [&] { return CtrlC::pressed || outer.interrupted(); };
-  Shell shell(options, console, console.colour);
+  Shell shell(options, console, draws_in_colour(console));
   LineEditor editor([&](std::string_view line) { return shell.complete(line); });
   console.print(
       "Type declarations and rules, or `help`. Tab completes, Ctrl-C stops a computation, and Ctrl-D leaves.");
@@ -46,7 +48,8 @@ int converse(const ReplOptions& options, const Console& outer) {
     if (outcome != LineEditor::Outcome::Line) console.print("");
     if (outer.interrupted()) return exit_interrupted;
     if (outcome == LineEditor::Outcome::End) break;
-    entry = outcome == LineEditor::Outcome::Line ? entry + line + '\n' : "";
+    if (outcome == LineEditor::Outcome::Interrupted) entry.clear();
+    if (outcome == LineEditor::Outcome::Line) entry.append(line).append("\n");
     CtrlC::pressed = false;
     try {
       if (shell.awaits_more(entry)) continue;
@@ -64,7 +67,7 @@ int converse(const ReplOptions& options, const Console& outer) {
 
 /// Stops at the first error, since the rest would work on something that its author did not mean.
 int run_script(const ReplOptions& options, const Console& console) {
-  Shell shell(options, console, console.colour && isatty(STDOUT_FILENO) != 0);
+  Shell shell(options, console, draws_in_colour(console));
   std::string entry;
   int number = 0;
   try {

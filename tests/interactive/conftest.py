@@ -30,7 +30,7 @@ def answers(text):
     return [float(number) for number in re.findall(r"P\(.*\) = (\S+)", text)]
 
 
-@pytest.fixture()
+@pytest.fixture
 def view():
     """Starts `sgc view`, and returns its port."""
     servers = []

@@ -55,7 +55,9 @@ class Page:
         canvas = self.find("canvas")
         scale = min((canvas.size["width"] - 48) / self.size[0], (canvas.size["height"] - 48) / self.size[1])
         offset = [round((at - (length - 1) / 2) * scale) for at, length in zip((x, y), self.size, strict=True)]
-        return (actions or webdriver.ActionChains(self.browser, duration=0)).move_to_element_with_offset(canvas, *offset)
+        return (actions or webdriver.ActionChains(self.browser, duration=0)).move_to_element_with_offset(
+            canvas, *offset
+        )
 
     def screenshot(self, name):
         assert self.browser.save_screenshot(str(Path(os.environ.get("SG_SCREENSHOTS", "."), name + ".png")))

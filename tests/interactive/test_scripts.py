@@ -11,7 +11,6 @@ from conftest import answers, sgc
 PAIR = "symbol A: () root 0.1;\nsymbol B: () root 0.2;\nparam k = 0.5;\nA -> <B\n  keep k>;\n"
 
 
-
 def repl(script, *arguments, status=0):
     return sgc("repl", *arguments, script=script, status=status)
 
@@ -34,6 +33,11 @@ def test_one_eye_then_two():
     assert further < 0.05
 
 
+def test_both_eyes_are_parts_of_the_face():
+    out = repl("given EYE(65, 45) EYE(95, 45)\nobjects EYE\n", "face.sg")
+    assert len(re.findall(r"EYE\(.*part of", out)) == 2
+
+
 def test_a_contour_is_completed():
     out = repl("size 42x25\ngiven each INK(8..17, 12) INK(24..33, 12)\nask INK(20, 10..14)\nshow INK\n", "contour.sg")
     assert answers(out)[0] > 0.95
@@ -41,7 +45,9 @@ def test_a_contour_is_completed():
 
 
 def test_edits_and_undo_give_exact_answers():
-    script = "ask B\nset k = 1\nask B\nreplace 1 symbol A: () root 0.5;\nask B\nremove 4\nask B\nundo\nundo\nundo\nask B\n"
+    script = (
+        "ask B\nset k = 1\nask B\nreplace 1 symbol A: () root 0.5;\nask B\nremove 4\nask B\nundo\nundo\nundo\nask B\n"
+    )
     assert answers(repl(PAIR + script)) == pytest.approx([0.24, 0.28, 0.6, 0.2, 0.24], rel=1e-4)
 
 
@@ -110,6 +116,8 @@ def test_saving_does_not_lose_another_file():
     assert Path("face.sg").read_text() == before
     repl(PAIR + "overwrite face.sg\nremove 4\nsave\n")
     assert "->" not in Path("face.sg").read_text()
+    repl("load contour.sg\nundo\nsave\n", "face.sg")
+    assert "CURVE" in Path("contour.sg").read_text()
 
 
 def test_numbers_and_givens_compile_nothing(tmp_path, monkeypatch):

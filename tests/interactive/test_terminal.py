@@ -2,6 +2,7 @@
 
 import os
 import signal
+from pathlib import Path
 
 import pexpect
 import pytest
@@ -20,6 +21,9 @@ class Terminal:
         self.program.send(keys + "\r")
         self.program.expect_exact("\n" + prompt)
         return self.program.before
+
+    def resident_bytes(self):
+        return int(Path(f"/proc/{self.program.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
     def leave(self):
         self.program.sendcontrol("d")
@@ -61,6 +65,19 @@ def test_pictures_are_in_colour_and_fit_the_window():
     assert 10 < len(lines) < 24
     assert all(line.count("▀") < 80 for line in lines)
     assert any("255;250;185" in line for line in lines)
+    terminal.leave()
+
+
+def test_memory_is_flat_over_a_thousand_edits():
+    terminal = Terminal("contour.sg", "--size", "32x32", "--given", "INK(3, 3)")
+    used = []
+    for step in range(300):
+        terminal.type(f"replace 1 symbol CURVE: (x, y, t: angle(8)) root {step + 1}e-7;")
+        terminal.type(f"replace 3 CURVE -> <INK, CURVE at (1, {step % 2}) keep 0.9>;")
+        terminal.type(f"given INK({step % 32}, 9)")
+        assert "sweeps" in terminal.type("undo")
+        used.append(terminal.resident_bytes())
+    assert used[-1] - used[50] < 1 << 20
     terminal.leave()
 
 

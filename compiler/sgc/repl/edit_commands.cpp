@@ -125,9 +125,9 @@ void Shell::undo(Text /*nothing*/) {
 
 void Shell::note_source() {
   const auto& [name, text] = bench_.setup().source;
-  const bool is_file = bench_.setup().grammar && !is_standard_name(name);
-  if (is_file) known_files_[fs::weakly_canonical(fs::absolute(name))] = text;
-  saved_as_ = is_file ? name : "";
+  if (!bench_.setup().grammar || is_standard_name(name)) return;
+  known_files_[fs::weakly_canonical(fs::absolute(name))] = text;
+  saved_as_[name] = name;
 }
 
 void Shell::load(Text name) {
@@ -142,7 +142,8 @@ void Shell::overwrite(Text name) { write(name, true); }
 
 void Shell::write(Text name, bool forced) {
   require_finished();
-  const fs::path named = one_word(name.empty() ? saved_as_ : name, "a file's name, as in `save faces.sg`");
+  std::string& saved_as = saved_as_[bench_.setup().source.name];
+  const fs::path named = one_word(name.empty() ? saved_as : name, "a file's name, as in `save faces.sg`");
   if (named.extension() != ".sg") throw sg::FileError("write", named, "the name of a grammar's file ends in .sg");
   const fs::path output = weakly_canonical(absolute(named));
   const Texts texts = saved_files(bench_.setup(), bench_.model(), output);
@@ -161,7 +162,7 @@ void Shell::write(Text name, bool forced) {
     known_files_[output.parent_path() / file] = text;
     console_.print("Wrote " + (named.parent_path() / file).string());
   }
-  saved_as_ = named;
+  saved_as = named;
 }
 
 void Shell::learn(Text rest) {

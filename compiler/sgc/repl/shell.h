@@ -63,7 +63,7 @@ class Shell {
   std::optional<Sample> sample_;
   std::uint64_t next_seed_ = 0;
   std::map<std::filesystem::path, std::string> known_files_;  ///< As last read or written, and so safe to replace.
-  std::string saved_as_;
+  std::map<std::string, std::string> saved_as_;               ///< By the name of the source, which undo can bring back.
   bool has_quit_ = false;
 };
 

@@ -86,11 +86,11 @@ std::vector<WrittenRule> rules_in(const std::string& text) {
 
 std::string with_probability(const std::string& text, int number, double probability) {
   numbered(statements_in(text), number);
-  if (!(probability >= 0 && probability <= 1)) throw sg::Error("a probability lies between 0 and 1");
+  if (probability < 0 || probability > 1) throw sg::Error("a probability lies between 0 and 1");
   std::vector<WrittenRule> rivals = rules_in(text);
   const auto found = std::ranges::find(rivals, number, &WrittenRule::number);
   if (found == rivals.end()) throw sg::Error(fmt::format("statement {} is not a rule", number));
-  const WrittenRule rule = *found;
+  const WrittenRule rule = std::move(*found);
   std::erase_if(rivals, [&](const WrittenRule& other) {
     return other.number == number || other.symbol != rule.symbol || other.condition != rule.condition;
   });

@@ -81,7 +81,7 @@ export function showWhy(why) {
     row("own", "evidence", subject.evidence),
     ...parents.map(support("parent")),
     ...children.map(support("child")),
-    element("p", {}, "In nats. For a neighbour: how far the log odds fall without it."),
+    element("p", {}, "Nats. A neighbour: the log odds lost without it."),
   );
 }
 

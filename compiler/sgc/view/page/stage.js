@@ -105,11 +105,11 @@ export class Stage {
     pen.fill();
     pen.clip();
     pen.imageSmoothingEnabled = this.scale * spacing[0] < 3;
-    pen.globalAlpha = maps.length > 0 ? 0.55 : 1;
+    pen.globalAlpha = maps.length > 0 ? 0.5 : 1;
     if (image) pen.drawImage(image.bitmap, ...whole);
-    pen.globalAlpha = 1;
-    pen.globalCompositeOperation = "screen";
-    for (const [{ bitmap }, index] of maps) {
+    const isChosen = (index) => index === this.state.chosen;
+    for (const [{ bitmap }, index] of maps.toSorted(([, one], [, other]) => isChosen(one) - isChosen(other))) {
+      pen.globalAlpha = isChosen(index) ? 0.9 : 0.6;
       const { step, axes } = symbols[index];
       const corner = this.toScreen({ x: -step / 2, y: -step / 2 });
       const along = (axis, count) => (axis < axes ? [corner[axis], count * step * this.scale] : [whole[axis], whole[axis + 2]]);
@@ -193,16 +193,18 @@ export class Stage {
     const { extent, symbols } = this.state.frame;
     const [from, to] = [0, 1].map((end) => this.toScreen({ symbol, x: x?.[end] ?? end * extent[0], y: y?.[end] ?? end * extent[1] }));
     const radius = this.markRadius(symbols[symbol]);
-    pen.lineWidth = Math.min(2, radius / 2);
-    pen.strokeStyle = on ? "#fff" : "#ff5a5a";
     pen.beginPath();
     pen.roundRect(from[0] - radius, from[1] - radius, to[0] - from[0] + 2 * radius, to[1] - from[1] + 2 * radius, radius);
-    pen.stroke();
+    for (const [width, colour] of [[4, "#000a"], [2, on ? "#fff" : "#ff5a5a"]]) {
+      pen.lineWidth = width;
+      pen.strokeStyle = colour;
+      pen.stroke();
+    }
     if (!on) this.#line([from[0] - 0.7 * radius, from[1] - 0.7 * radius], [to[0] + 0.7 * radius, to[1] + 0.7 * radius]);
   }
 
   markRadius({ step }) {
-    return Math.min(Math.max(0.45 * step * this.scale, 4), 10) + (step > 1 ? 3 : 0);
+    return Math.min(Math.max(0.35 * step * this.scale, 4), 8) + (step > 1 ? 3 : 0);
   }
 
   #drawSupports({ subject, parents, children }) {
