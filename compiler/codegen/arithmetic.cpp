@@ -133,6 +133,16 @@ class WideArithmetic final : public Arithmetic {
 
 }  // namespace
 
+Arithmetic::Value Arithmetic::doublings(Value a) {
+  const auto above_one = [&](Value number) {
+    llvm::Type* integers = llvm::VectorType::getInteger(type_);
+    const Value bits =
+        builder_.CreateSub(builder_.CreateBitCast(number, integers), builder_.CreateBitCast(constant(1), integers));
+    return builder_.CreateSIToFP(bits, lanes_of(builder_.getFloatTy()));
+  };
+  return builder_.CreateFDiv(above_one(a), above_one(constant(2)));
+}
+
 // The bits of either number type are close to a logarithm, so this is a geometric mean without a root.
 Arithmetic::Value Arithmetic::blend(Value old, Value fresh, Value shift) {
   llvm::Type* integers = llvm::VectorType::getInteger(type_);

@@ -38,6 +38,7 @@ class Arithmetic {
 
   Value min(Value a, Value b) { return builder_.CreateSelect(less(a, b), a, b); }
   Value max(Value a, Value b) { return builder_.CreateSelect(less(b, a), a, b); }
+  Value doublings(Value a);
   Value blend(Value old, Value fresh, Value shift);
 
  protected:

@@ -169,6 +169,8 @@ Emitter::Value Emitter::emit(const Instruction& instruction, const Operands& ope
       return builder_.CreateSelect(b->getType()->isVectorTy() ? a : builder_.CreateExtractElement(a, 0UL), b, c);
     case Op::Blend:
       return math.blend(a, b, c);
+    case Op::Doublings:
+      return numbers_->doublings(a);
     case Op::ToReal:
       return numbers_->to_real(a);
     case Op::FromBits:

@@ -40,6 +40,7 @@ Value select(Value mask, Value yes, Value no) { return emit(Op::Select, yes.type
 Value blend(Value old, Value fresh, Value damping) { return emit(Op::Blend, Type::Number, {old, fresh, damping}); }
 Value swap_lanes(Value value, int distance) { return value.builder->emit(Op::Swap, value.type(), {value}, distance); }
 Value to_real(Value number) { return emit(Op::ToReal, Type::Real, {number}); }
+Value doublings(Value number) { return emit(Op::Doublings, Type::Real, {number}); }
 Value from_bits(Value bits) { return emit(Op::FromBits, Type::Mask, {bits}); }
 Value to_bits(Value mask) { return emit(Op::ToBits, Type::Index, {mask}); }
 Value lane_range(Value first, Value end) { return emit(Op::LaneRange, Type::Mask, {first, end}); }

@@ -57,6 +57,7 @@ Value select(Value mask, Value yes, Value no);
 Value blend(Value old, Value fresh, Value damping);
 Value swap_lanes(Value value, int distance);
 Value to_real(Value number);
+Value doublings(Value number);
 Value from_bits(Value bits);
 Value to_bits(Value mask);
 Value lane_range(Value first, Value end);

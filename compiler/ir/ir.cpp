@@ -25,6 +25,7 @@ constexpr auto ops = std::to_array<OpInfo>({
     {"blend", "N:NNI", true},
     {"swap", "T:T", true},
     {"to_real", "R:N", true},
+    {"doublings", "R:N", true},
     {"from_bits", "M:I", true},
     {"to_bits", "I:M", true},
     {"lane_range", "M:II", true},

@@ -35,9 +35,10 @@ enum class Op : std::uint8_t {
   And,
   Less,
   Select,
-  Blend,   ///< (old, new, k): 2^-k of the way from old to new on a log scale; new if either is zero.
-  Swap,    ///< Each lane takes the value of lane ^ immediate.
-  ToReal,  ///< Positive numbers stay positive.
+  Blend,      ///< (old, new, k): 2^-k of the way from old to new on a log scale; new if either is zero.
+  Swap,       ///< Each lane takes the value of lane ^ immediate.
+  ToReal,     ///< Positive numbers stay positive.
+  Doublings,  ///< Roughly log2, rising with its operand.
   FromBits,
   ToBits,
   LaneRange,  ///< The lanes from the first operand up to, but without, the second.

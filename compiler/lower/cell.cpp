@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "compiler/lower/belief_change.h"
 #include "compiler/lower/equations.h"
 #include "runtime/inference/cell_records.h"
 
@@ -319,10 +320,9 @@ class CellEmitter {
     const Value belief = probability(odds);
     memory_.foresee_belief(address);
     const Value old = load(address, Type::Real);
-    store(address, belief);
+    const auto [kept, change] = track_belief(odds, belief, old);
+    store(address, cell_.totals ? belief : kept);
     if (cell_.totals) return;
-
-    const Value change = select(old * old.like(1e12) < belief, old.like(newly_reached), abs(belief - old));
     const Value statistics = brick[Brick::Statistics];
     memory_.add_statistic(statistics + Change * real_bytes, change);
     memory_.add_statistic(statistics + Mass * real_bytes, belief);
@@ -357,7 +357,8 @@ class CellEmitter {
     const Value claimed = select(cell_.inside, max(ratio, brick.number(Brick::Root)), zero_);
     const Value if_capped = select(claimed < brick.number(Brick::Cap), weakest, min(weakest, odds));
     const Value cap = saturation(*above.builder);
-    totals.weakest_certainty.set(select(above < cap, if_capped, min(if_capped, min(above, cap) * below)));
+    const Value if_saturated = select(above < cap, if_capped, min(if_capped, min(above, cap) * below));
+    totals.weakest_certainty.set(above.builder->numbers() == sg::Numbers::Wide ? if_capped : if_saturated);
     totals.strongest_message.set(max(totals.strongest_message.get(), max(above, max(rules, below))));
   }
 
