@@ -52,7 +52,7 @@ class WideArithmetic final : public Arithmetic {
  public:
   WideArithmetic(llvm::IRBuilder<>& builder, unsigned width) : Arithmetic(builder, builder.getInt64Ty(), width) {}
 
-  Value constant(double value) override { return bits(std::isinf(value) ? Wide::largest : Wide::from(value).bits); }
+  Value constant(double value) override { return bits(Wide::from(value).bits); }
 
   Value add(Value a, Value b) override {
     const Value high = max(a, b);

@@ -24,10 +24,11 @@ TrackedBelief track_belief(Value odds, Value belief, Value old) {
   const Value level = select(real(0) < belief, doublings(odds), real(0));
   const Value was_saturated = real(saturated_doublings) < abs(old);
   const Value returning = multiply_add(abs(level), real(1 + 1e-6), real(least_drift)) < abs(old);
-  const Value moved = abs(belief - min(max(old, real(0)), real(1)));
+  const Value kept = select(real(saturated_doublings) < abs(level), level, belief);
+  const auto probability = [&](Value stored) { return min(max(stored, real(0)), real(1)); };
+  const Value moved = abs(probability(kept) - probability(old));
   const Value change = select(was_saturated & returning, moved + real(drift_as_change), moved);
-  return {select(real(saturated_doublings) < abs(level), level, belief),
-          select(real(0) < abs(old), change, select(real(0) < belief, reached, change))};
+  return {kept, select(real(0) < abs(old), change, select(real(0) < belief, reached, change))};
 }
 
 }  // namespace sgc::lower

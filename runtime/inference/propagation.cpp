@@ -1,6 +1,7 @@
 #include "runtime/inference/propagation.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "runtime/inference/cell_program.h"
@@ -14,6 +15,8 @@ namespace {
 constexpr double certain_in_float = 14;
 // Far above any evidence, and far below the wide type's cap.
 constexpr double certain_in_wide = 1e5;
+// Sweeps. Around a loop, the messages of contradictory evidence may never settle.
+constexpr int fair_trial = 200;
 
 }  // namespace
 
@@ -74,6 +77,22 @@ void Propagation::round(double true_edge_odds) {
   }
 }
 
+/// A child with no root and no π yet would answer certain evidence with a boundless λ, which a loop takes for ever to
+/// work off. So then the prior comes down first.
+void Propagation::start() {
+  reset();
+  const auto rootless = [&](const Plane& plane) {
+    return plane.root == 0 && !schedule_->nodes[&plane - model_->planes.data()].stages_in.empty();
+  };
+  if (std::ranges::none_of(model_->planes, rootless)) return;
+  for (int index = 0; index < std::ssize(layers_); index++)
+    for (const int stage : schedule_->layers[index].stages) {
+      sweep_layer(index, false);
+      send_pi(stage, std::numeric_limits<double>::infinity());
+    }
+  for (Layer& layer : layers_) layer.stale = true;
+}
+
 bool Propagation::trusted(const Audit& audit, std::span<const LoadedEvidence> planes) const {
   if (overflowed() || audit.weakest_certainty < certain_in_float) return false;
   if (!may_have_underflowed()) return true;
@@ -94,7 +113,7 @@ std::optional<Summary> Propagation::run(const Evidence& evidence, const InferOpt
   if (warm)
     summary.sweeps += resume();
   else
-    reset();
+    start();
 
   Convergence convergence;
   std::vector<Movement> movements(model_->symbols.size());
@@ -116,9 +135,12 @@ std::optional<Summary> Propagation::run(const Evidence& evidence, const InferOpt
   summary.log_evidence = audit.log_evidence;
   for (const LoadedEvidence& plane : planes) summary.log_evidence += plane.log_correction;
   if (narrow && !trusted(audit, planes)) return std::nullopt;
-  if (!narrow && audit.weakest_certainty < certain_in_wide && summary.converged)
+  if (!narrow && audit.weakest_certainty < certain_in_wide && (summary.converged || summary.sweeps >= fair_trial))
     throw ImpossibleEvidence(
-        "the evidence is impossible: no scene of the grammar has all the forced bricks as they are given");
+        summary.converged
+            ? "the evidence is impossible: no scene of the grammar has all the forced bricks as they are given"
+            : "the evidence seems impossible: inference did not settle, and found no scene with all the forced bricks "
+              "as they are given");
   warm_ = true;
   return summary;
 }

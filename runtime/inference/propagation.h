@@ -112,6 +112,7 @@ class Propagation {
 
   void sweep_layer(int index, bool measure);
   void send_up(int layer, int stage);
+  void start();
   void round(double true_edge_odds);
   [[nodiscard]] bool trusted(const Audit& audit, std::span<const LoadedEvidence> planes) const;
 

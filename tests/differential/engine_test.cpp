@@ -142,6 +142,16 @@ TEST_CASE("rival parents that overflow float32 until they settle still run in it
   CHECK(engine.marginal(40)[11] > 0.99);
 }
 
+TEST_CASE("a forced child without a root does not turn on all of its parents") {
+  Compiled compiled("symbol B: (x, y) root 1e-30; symbol C: (); B -> <C keep 0.8> : 0.3; B -> <C keep 0.9> : 0.7;",
+                    {11, 2, 1});
+  Evidence evidence{std::vector(22, 0.0F), {forced}};
+  evidence[0][4] = forced;
+  const Outcome got = compiled.infer(evidence, {.wide_numbers = true});
+  CHECK(got.summary.converged);
+  CHECK(got.answer.marginals[0] < 1e-6);
+}
+
 TEST_CASE("an image too large for the memory limit is refused with the symbol that causes it") {
   const auto model = resolve(sgc::load_grammar("std.curves"));
   CHECK_THROWS_WITH_AS(Engine(model, {1e5, 1e5, 1}, sgc::make_jit(), {.memory_limit = 1 << 30}),
