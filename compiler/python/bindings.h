@@ -49,6 +49,14 @@ py::list objects_of(const api::Scene& scene, const api::Grammar& grammar);
 
 using Released = py::call_guard<ReleasedGil>;
 
+/// Calls users' code. If shutdown ends the thread in there, it stops before anything is freed without the GIL.
+inline py::object call(py::handle function, const py::tuple& arguments) {
+  PyObject* result = nullptr;
+  stopping_at_shutdown([&] { result = PyObject_CallObject(function.ptr(), arguments.ptr()); });
+  if (result == nullptr) throw py::error_already_set();
+  return py::reinterpret_steal<py::object>(result);
+}
+
 /// Lets Python in during long work: for its signal handlers, and for the user's callback.
 class Watch {
  public:
@@ -64,7 +72,7 @@ class Watch {
     bool go_on = true;
     with_gil([&] {
       if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-      if (!callback_.is_none()) go_on = callback_(*describe()).template cast<bool>();
+      if (!callback_.is_none()) go_on = call(callback_, describe()).template cast<bool>();
     });
     checked_ = Clock::now();
     return go_on;

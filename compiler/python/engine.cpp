@@ -38,7 +38,7 @@ struct Engine {
     return without_gil([&] { return inner.ask(region); });
   }
 
-  void write_marginal(int symbol, int part, const py::buffer& array) const {
+  void write_marginal(int symbol, int part, const py::buffer& array) {
     const api::Buffer view = view_of(array);
     const sg_buffer output = view.get();
     without_gil([&] { api::check(sg_engine_copy_marginal(inner.handle(), symbol, part, &output)); });

@@ -67,10 +67,11 @@ py::dict arrays_of(std::span<const sg_numbers> lists) {
 void score_with(const py::function& function, const sg_scoring& scoring, int attributes) {
   const auto& [width, height, depth, spacing] = scoring.size;
   const std::array<std::int64_t, 4> shape{scoring.channels, depth, height, width};
-  const py::buffer scores =
-      function(copy_of(scoring.image, shape), tuple_of(spacing, 3), scoring.symbol, tuple_of(scoring.pose, attributes),
-               arrays_of(all(scoring.arguments, scoring.argument_count)),
-               arrays_of(all(scoring.tables, scoring.table_count)), tuple_of(scoring.grid, 3), scoring.step);
+  const py::buffer scores = python::call(
+      function,
+      py::make_tuple(copy_of(scoring.image, shape), tuple_of(spacing, 3), scoring.symbol,
+                     tuple_of(scoring.pose, attributes), arrays_of(all(scoring.arguments, scoring.argument_count)),
+                     arrays_of(all(scoring.tables, scoring.table_count)), tuple_of(scoring.grid, 3), scoring.step));
   const py::buffer_info info = scores.request();
   std::copy_n(static_cast<const float*>(info.ptr), info.size, scoring.log_ratios);
 }

@@ -36,7 +36,8 @@ class Engine {
     engine_.reset(call<sg_engine*>(sg_engine_create, grammar.handle(), &size, &plain));
   }
 
-  [[nodiscard]] sg_engine* handle() const { return engine_.get(); }
+  [[nodiscard]] sg_engine* handle() { return engine_.get(); }
+  [[nodiscard]] const sg_engine* handle() const { return engine_.get(); }
 
   /// Reads and sets `const`s and `param`s, for this engine alone.
   [[nodiscard]] double get(const std::string& name) const { return call<double>(sg_grammar_get, own(), name.c_str()); }
