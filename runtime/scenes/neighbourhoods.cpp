@@ -48,12 +48,19 @@ class Survey {
  private:
   [[nodiscard]] double step_of(const Patch& patch) const { return model_->planes[patch.targets[0].plane].step; }
 
+  /// Roots of very different sizes are never merged, so a wide range of scales makes no crowd.
   void note_roots(const SymbolPlanes& symbol) {
-    double roots = 0;
-    for (int i = 0; i < symbol.count; i++) roots += model_->planes[symbol.first + i].root;
+    std::map<double, double> by_scale;
+    for (int plane = symbol.first; plane < symbol.first + symbol.count; plane++)
+      by_scale[frame_of(*model_, plane).scale] += model_->planes[plane].root;
     const int axes = model_->planes[symbol.first].axes;
-    for (int i = 0; i < symbol.count; i++)
-      facts_[symbol.first + i].crowded = axes == 0 || roots * std::pow(3, axes) > crowded_roots;
+    for (int plane = symbol.first; plane < symbol.first + symbol.count; plane++) {
+      const double scale = frame_of(*model_, plane).scale;
+      double roots = 0;
+      for (auto at = by_scale.lower_bound(scale / 2); at != by_scale.end() && at->first <= 2 * scale; ++at)
+        roots += at->second;
+      facts_[plane].crowded = axes == 0 || roots * std::pow(3, axes) > crowded_roots;
+    }
   }
 
   void note_child(int plane, const Slot& slot) {

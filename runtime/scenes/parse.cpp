@@ -55,7 +55,8 @@ std::vector<Object> parse_objects(const Model& model, const Extent& extent, cons
   const auto probability = [&](int cluster) { return std::min(clusters[cluster].mass, 1.0); };
   std::vector<int> order(clusters.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{}, probability);
+  // Of two certain objects, the one with more poses on has the stronger evidence.
+  std::ranges::stable_sort(order, std::greater{}, [&](int cluster) { return clusters[cluster].mass; });
   std::vector<int> ids(order.size());
   for (int id = 0; id < static_cast<int>(order.size()); id++) ids[order[id]] = id;
 
