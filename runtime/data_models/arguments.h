@@ -30,6 +30,8 @@ class Arguments {
   double number(std::string_view name, Range range, std::optional<double> otherwise = {});
   /// Empty if the argument is not there.
   std::vector<double> tuple(std::string_view name, Range range);
+  /// An argument that is a bare name, or else empty.
+  [[nodiscard]] std::string word(std::string_view name) const { return has(name) ? find(name)->word : ""; }
   /// Null if they cannot be had. That is reported, and stops only a run on an image.
   [[nodiscard]] const Weights* weights() const { return load_weights_(); }
 

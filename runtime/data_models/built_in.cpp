@@ -1,6 +1,7 @@
 #include "runtime/data_models/filters/filters.h"
 #include "runtime/data_models/gaussian/gaussian.h"
 #include "runtime/data_models/histogram/histogram.h"
+#include "runtime/data_models/hog/hog.h"
 #include "runtime/data_models/logit/logit.h"
 #include "runtime/data_models/poisson/poisson.h"
 
@@ -10,6 +11,7 @@ DataModelRegistry built_in_data_models() {
   return {{"filters", filters_kind()},
           {"gaussian", gaussian_kind()},
           {"histogram", histogram_kind()},
+          {"hog", hog_kind()},
           {"logit", logit_kind()},
           {"poisson", poisson_kind()}};
 }

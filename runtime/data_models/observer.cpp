@@ -46,11 +46,16 @@ Observer::Observer(std::shared_ptr<const Model> model, const DataModelRegistry& 
     : model_(std::move(model)), planes_(model_->planes.size()) {
   const Grammar& grammar = *model_->grammar;
   std::vector<Problem> errors;
+  std::map<std::filesystem::path, WeightsFile> files;  // Several symbols often share one.
+  const WeightsSource read_once = [&](const std::filesystem::path& path) {
+    if (!files.contains(path)) files.emplace(path, read_weights(path));
+    return files.at(path);
+  };
   for (int symbol = 0; symbol < std::ssize(grammar.symbols); symbol++) {
     const std::optional<Observation>& observation = grammar.symbols[symbol].observation;
     if (!observation) continue;
     if (const auto kind = registry.find(observation->model); kind != registry.end()) {
-      bind(symbol, kind->second, read_weights, errors);
+      bind(symbol, kind->second, read_once, errors);
       continue;
     }
     warnings_.push_back(

@@ -14,6 +14,7 @@ struct TrainingOptions {
   std::shared_ptr<const Ranks> ranks = one_rank();
   /// Called often, on the caller's thread, with words such as "filters: image 3 of 59". It may throw Cancelled.
   std::function<void(std::string_view status)> progress = [](std::string_view) {};
+  bool complete_labels = false;  ///< What is not listed is absent, even in an image without labels.
 };
 
 /// The job of one kind's trainer: all the symbols that use the kind, so that they can share features. A trainer reads

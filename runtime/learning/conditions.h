@@ -4,18 +4,10 @@
 
 #include "runtime/data_models/dataset.h"
 #include "runtime/data_models/observer.h"
+#include "runtime/data_models/pinned.h"
 #include "runtime/scenes/runner.h"
 
 namespace sg::em {
-
-/// A label with the planes that it may stand for.
-struct Pinned {
-  Label label;
-  std::vector<int> planes;
-};
-
-/// Leaves each part only the planes that the rest of its object can reach: an eye has its face's scale.
-std::vector<Pinned> pin_labels(const Model& model, std::span<const Label> labels);
 
 /// One example's image, masks and labels, as evidence.
 class Conditions {

@@ -1,0 +1,118 @@
+#include "runtime/data_models/hog/hog.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "runtime/data_models/hog/stored.h"
+#include "runtime/data_models/hog/train.h"
+#include "runtime/data_models/hog/vectorised.h"
+#include "runtime/data_models/hog/window.h"
+#include "runtime/support/error.h"
+
+namespace sg {
+namespace {
+
+using hog::ScoreMap;
+using Range = Arguments::Range;
+
+constexpr int peak_reach = 4;  ///< In lattice points: two cells.
+constexpr double snap = 1e-6;
+
+SG_WIDE_LOOPS void raise_to(const float* values, std::ptrdiff_t count, float* __restrict peaks) {
+  for (std::ptrdiff_t i = 0; i < count; i++) peaks[i] = values[i] > peaks[i] ? values[i] : peaks[i];
+}
+
+/// Overlapping windows see the same pixels, and a grammar would count them once for each. So a peak levels off below a
+/// ceiling. Its slopes, which say where the object is, are made steeper instead, so that few bricks turn on.
+void shape_peaks(ScoreMap& map, int reach, float ceiling, float sharpness) {
+  constexpr float lowest = std::numeric_limits<float>::lowest();
+  const std::vector<float> scores = map.values;
+  std::vector<float> columns(map.columns + (2 * reach));
+  std::vector<float> peaks(map.columns);
+  for (std::ptrdiff_t y = 0; y < map.rows; y++) {
+    const std::ptrdiff_t top = std::max<std::ptrdiff_t>(y - reach, 0);
+    std::ranges::fill(columns, lowest);
+    for (std::ptrdiff_t row = top; row <= y + reach && row < map.rows; row++)
+      raise_to(&scores[row * map.columns], map.columns, &columns[reach]);
+    std::ranges::fill(peaks, lowest);
+    for (int shift = 0; shift <= 2 * reach; shift++) raise_to(&columns[shift], map.columns, peaks.data());
+    float* line = &map.values[y * map.columns];
+    for (int x = 0; x < map.columns; x++)
+      line[x] = (peaks[x] / (1 + (std::max(peaks[x], 0.0F) / ceiling))) - (sharpness * (peaks[x] - line[x]));
+  }
+}
+
+float interpolate(const ScoreMap& map, const hog::Point& at) {
+  const double x = std::clamp(at[0], 0.0, map.columns - 1.0);
+  const double y = std::clamp(at[1], 0.0, map.rows - 1.0);
+  const int left = static_cast<int>(x);
+  const int top = static_cast<int>(y);
+  const auto along = [&](int row) {
+    return std::lerp(map.line(row)[left], map.line(row)[std::min(left + 1, map.columns - 1)], x - left);
+  };
+  return static_cast<float>(std::lerp(along(top), along(std::min(top + 1, map.rows - 1)), y - top));
+}
+
+class Hog final : public DataModel {
+ public:
+  explicit Hog(Arguments& arguments)
+      : window_(arguments),
+        ceiling_(static_cast<float>(arguments.number("ceiling", Range::Positive, 20))),
+        sharpness_(static_cast<float>(arguments.number("sharpness", Range::Positive, 2))),
+        gain_(static_cast<float>(arguments.number("gain", Range::Finite, 1))),
+        bias_(static_cast<float>(arguments.number("bias", Range::Finite, 0))) {
+    hog::mirror_symbol(arguments);
+    const Weights* weights = arguments.weights();
+    if (weights == nullptr) return;
+    try {
+      filter_ = hog::filter_from(*weights, window_, arguments);
+    } catch (const Error& error) {
+      unfit_ = error.what();  // Refusing the grammar instead would keep it from being trained again.
+    }
+  }
+
+  void score(FeatureCache& cache, const Grid& grid, std::span<float> log_ratios) const override {
+    if (!unfit_.empty()) throw Error(unfit_);
+    const hog::Level& level = window_.level(cache);
+    const double ratio = grid.step / level.lattice().pitch();
+    const bool on_lattice = window_.angle == 0 && !window_.mirrored && ratio > 0.5 && ratio < hog::most_cells &&
+                            std::abs(ratio - std::round(ratio)) < snap;
+    const int step = on_lattice ? static_cast<int>(std::lround(ratio)) : 1;
+    ScoreMap map = correlate(level, filter_, step);
+    shape_peaks(map, peak_reach / step, ceiling_, sharpness_);
+    float* out = log_ratios.data();
+    for (int y = 0; y < grid.size[1]; y++, out += grid.size[0]) {
+      if (on_lattice && grid.size[0] <= map.columns && y < map.rows) {
+        std::copy_n(map.line(y), grid.size[0], out);
+        continue;
+      }
+      for (int x = 0; x < grid.size[0]; x++) {
+        const hog::Point at = level.lattice().locate({x * grid.step, y * grid.step});
+        out[x] = interpolate(map, {at[0] / step, at[1] / step});
+      }
+    }
+    for (float& log_ratio : log_ratios) log_ratio = (gain_ * log_ratio) + bias_;
+  }
+
+ private:
+  hog::Window window_;
+  float ceiling_;
+  float sharpness_;
+  float gain_;
+  float bias_;
+  hog::Filter filter_;
+  std::string unfit_;  ///< Why the weights cannot be used.
+};
+
+}  // namespace
+
+DataModelKind hog_kind() {
+  return {.parameters = {"cells", "cell", "mirror", "ceiling", "sharpness", "gain", "bias"},
+          .make = [](Arguments& arguments) { return std::make_unique<Hog>(arguments); },
+          .train = hog::train};
+}
+
+}  // namespace sg
