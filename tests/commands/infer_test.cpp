@@ -81,7 +81,7 @@ TEST_CASE_FIXTURE(Workplace, "a grammar without its data model runs on evidence,
   check_log_odds(sg::ArrayFile("out/A.npz").read(0), {1, 2});
   check_log_odds(sg::ArrayFile("out/A.npz").read(1), {3});
   save("image.npy", {1, 3}, values);
-  CHECK_MENTIONS(refused(1, "infer sized.sg image.npy -o no"), "no data model `hog`");
+  CHECK_MENTIONS(refused(1, "infer sized.sg image.npy -o no"), "`hog` cannot run on an image without its weights");
 }
 
 TEST_CASE_FIXTURE(Workplace, "a grammar without positions needs no size") {
