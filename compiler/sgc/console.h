@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "runtime/grammar/problem.h"
+#include "runtime/support/stopwatch.h"
 
 namespace sgc {
 
@@ -27,14 +28,7 @@ struct Console {
   void stop_if_interrupted() const;
 };
 
-class Stopwatch {
- public:
-  [[nodiscard]] double ms() const { return std::chrono::duration<double, std::milli>(Clock::now() - start_).count(); }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
+using sg::Stopwatch;
 
 /// A line about work that turns out to be long: rewritten in place on a terminal, and now and then in a log.
 class Progress {

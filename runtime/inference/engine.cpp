@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <utility>
 
 #include "runtime/inference/float_range.h"
 #include "runtime/inference/footprint.h"
 #include "runtime/inference/solver.h"
+#include "runtime/support/stopwatch.h"
 
 namespace sg {
 namespace {
@@ -15,15 +15,6 @@ namespace {
 using namespace bp;
 
 constexpr Word spare_bytes = Word{256} << 20;
-
-class Stopwatch {
- public:
-  [[nodiscard]] double ms() const { return std::chrono::duration<double, std::milli>(Clock::now() - start_).count(); }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
 
 /// Small problems get true edges everywhere, and large ones never so many that memory would follow the edges.
 double true_edge_odds(double tolerance, double edges) {

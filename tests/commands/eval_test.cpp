@@ -59,12 +59,24 @@ TEST_CASE_FIXTURE(Workplace, "std.cracks carries its weights, whatever lies in t
   CHECK(load("out/INK.npy")[(10 * 64) + 30] < 0.05);
 }
 
+bool missing(const std::string& data) {
+  if (std::filesystem::exists(data)) return false;
+  MESSAGE("skipped: there is no ", data);
+  return true;
+}
+
+TEST_CASE_FIXTURE(Workplace, "the curve grammars find real contours in noise") {
+  const std::string data = SG_SOURCE_DIR "/../shared/data/contours/";
+  if (missing(data)) return;
+  for (const auto& [grammar, least] : {std::pair("std.curves", 0.72), std::pair("std.contours", 0.77)}) {
+    done(std::string("eval ") + grammar, {"--images", data + "noisy", "--mask", "INK=" + data + "test"});
+    CHECK(number("scores/scores.json", "/masks/INK/grammar/average_precision") > least);
+  }
+}
+
 TEST_CASE_FIXTURE(Workplace, "std.cracks beats its data model on real roads") {
   const std::string data = SG_SOURCE_DIR "/../shared/data/cracks/";
-  if (!std::filesystem::exists(data)) {
-    MESSAGE("skipped: there is no ", data);
-    return;
-  }
+  if (missing(data)) return;
   done("eval std.cracks", {"--images", data + "test", "--mask", "INK=" + data + "masks"});
   CHECK(number("scores/scores.json", "/masks/INK/grammar/best_f1") >
         number("scores/scores.json", "/masks/INK/no_context/best_f1") + 0.05);
