@@ -8,12 +8,8 @@
 namespace sg {
 
 DataModelRegistry built_in_data_models() {
-  return {{"filters", filters_kind()},
-          {"gaussian", gaussian_kind()},
-          {"histogram", histogram_kind()},
-          {"hog", hog_kind()},
-          {"logit", logit_kind()},
-          {"poisson", poisson_kind()}};
+  return {{"filters", filters_kind()}, {"gaussian", gaussian_kind()}, {"histogram", histogram_kind()},
+          {"hog", hog_kind()},         {"logit", logit_kind()},       {"poisson", poisson_kind()}};
 }
 
 }  // namespace sg

@@ -81,22 +81,22 @@ void Group::forget_damping(Word block) {
     std::memset(copy, 0, (tiling().stored_cells() - tiling().margin()) * cell_bytes());
 }
 
-void Group::reset(Word index) {
-  Block& block = blocks_[index];
+void Group::reset(Word block) {
+  Block& own = blocks_[block];
   const Numbers numbers = workspace_.numbers;
   // The first sweep goes forwards, so only the edges that point ahead hold λ.
   const Word edges = std::ssize(plan().edges);
-  fill(numbers, block.cells, Word{plan().cell_vectors} * lanes, workspace_.number(1));
-  fill(numbers, block.cells + plan().ahead * vector_bytes(numbers), (edges - plan().ahead) * lanes, 0);
+  fill(numbers, own.cells, Word{plan().cell_vectors} * lanes, workspace_.number(1));
+  fill(numbers, own.cells + plan().ahead * vector_bytes(numbers), (edges - plan().ahead) * lanes, 0);
   for (Word cell = 1; cell < tiling().stored_cells() - 2 * tiling().margin() && cell_bytes() > 0; cell++)
-    std::memcpy(block.cells + cell * cell_bytes(), block.cells, cell_bytes());
-  borders_.reset(index);
-  block.round = 0;
+    std::memcpy(own.cells + cell * cell_bytes(), own.cells, cell_bytes());
+  borders_.reset(block);
+  own.round = 0;
 
   const Word count = tiling().block_cells() * lanes;
   const auto set = [&](const Port& port, double value) {
-    fill(numbers, port.in_lanes + workspace_.bytes(index * count), count, workspace_.number(value));
-    to_raster(port, tiling(), index, numbers);
+    fill(numbers, port.in_lanes + workspace_.bytes(block * count), count, workspace_.number(value));
+    to_raster(port, tiling(), block, numbers);
   };
   for (const int plane : plan().planes) {
     const PlaneArrays& arrays = workspace_.planes[plane];
@@ -105,15 +105,15 @@ void Group::reset(Word index) {
       set(arrays.below, 1);
       set(arrays.above, 0);
     }
-    if (!block.used) continue;
-    fill(Numbers::Float, arrays.belief.in_lanes + index * count * number_bytes(Numbers::Float), count, 0);
+    if (!own.used) continue;
+    fill(Numbers::Float, arrays.belief.in_lanes + block * count * number_bytes(Numbers::Float), count, 0);
     for (const PlaneArrays::Inflow& inflow : arrays.inflows) {
       set(inflow.largest, 0);
       set(inflow.rest, 0);
     }
   }
-  std::fill_n(statistic(block, 0, 0), symbols_.size() * cell::StatisticCount * lanes, 0.0F);
-  block.used = true;
+  std::fill_n(statistic(own, 0, 0), symbols_.size() * cell::StatisticCount * lanes, 0.0F);
+  own.used = true;
 }
 
 void Group::take_inputs(Word block) const {
@@ -143,36 +143,36 @@ float* Group::statistic(const Block& block, std::size_t symbol, int which) {
   return reinterpret_cast<float*>(block.statistics) + (symbol * cell::StatisticCount + which) * lanes;
 }
 
-void Group::sweep(Word index, SweepPass pass, Damping damping) {
-  Block& block = blocks_[index];
+void Group::sweep(Word block, SweepPass pass, Damping damping) {
+  Block& own = blocks_[block];
   const bool forward = pass != SweepPass::Backward;
   std::array<Word, Task::Fields> task{};
   task[Task::Table] = address_of(tables_[static_cast<int>(pass)].data());
-  task[Task::Cells] = address_of(block.cells);
+  task[Task::Cells] = address_of(own.cells);
   for (int axis = 0; axis < 3; axis++) {
-    task[Task::Size + axis] = block.size[axis];
+    task[Task::Size + axis] = own.size[axis];
     task[Task::Stride + axis] = tiling().pitch()[axis] * cell_bytes();
-    task[Task::Inside + axis] = address_of(block.inside[axis].data());
+    task[Task::Inside + axis] = address_of(own.inside[axis].data());
   }
-  task[Task::FirstCell] = index * tiling().block_cells();
+  task[Task::FirstCell] = block * tiling().block_cells();
   task[Task::Lookahead] = (forward ? 1 : -1) * (cell_bytes() > 0 ? round_up(prefetch_bytes, cell_bytes()) : 0);
-  task[Task::Tape] = address_of(block.tape);
-  task[Task::Scratch] = address_of(block.scratch);
-  task[Task::Statistics] = address_of(block.statistics);
-  task[Task::Totals] = address_of(block.totals);
-  task[Task::Counts] = address_of(block.counts);
-  if (pass == SweepPass::Count) std::memset(block.counts, 0, plan().count_vectors * vector_bytes(workspace_.numbers));
+  task[Task::Tape] = address_of(own.tape);
+  task[Task::Scratch] = address_of(own.scratch);
+  task[Task::Statistics] = address_of(own.statistics);
+  task[Task::Totals] = address_of(own.totals);
+  task[Task::Counts] = address_of(own.counts);
+  if (pass == SweepPass::Count) std::memset(own.counts, 0, plan().count_vectors * vector_bytes(workspace_.numbers));
   task[Task::Damping] = damping.halvings;
   if (damping.between_cells) {
     task[Task::DampedFirst] = forward ? 0 : plan().ahead * vector_bytes(workspace_.numbers);
     task[Task::DampedCount] = damping.copied_edges(plan(), forward);
-    task[Task::DampedMemory] = address_of(block.copy) - address_of(block.cells);
+    task[Task::DampedMemory] = address_of(own.copy) - address_of(own.cells);
   }
-  borders_.describe(index, block.round, forward, task);
-  if (!forward) block.round++;
+  borders_.describe(block, own.round, forward, task);
+  if (!forward) own.round++;
   if (pass == SweepPass::Backward)
     for (std::size_t symbol = 0; symbol < symbols_.size(); symbol++)
-      std::fill_n(statistic(block, symbol, cell::Mass), lanes, 0.0F);
+      std::fill_n(statistic(own, symbol, cell::Mass), lanes, 0.0F);
   kernels_[static_cast<int>(pass)](task.data());
 }
 

@@ -38,7 +38,7 @@ T decode(Word word) {
 
 Wide Wide::from(double value) {
   if (value <= 0) return {};
- if (std::isinf(value)) return {largest};
+  if (std::isinf(value)) return {largest};
   int power = 0;
   const double fraction = std::frexp(value, &power);
   return scaled(static_cast<float>(fraction), power);

@@ -139,30 +139,30 @@ Section::Active Section::activate(Word parent) {
   return active;
 }
 
-void Section::add_pieces(Active& active, std::size_t index, double& absent) const {
-  const Route& route = link_.routes[index];
-  const Grid& grid = route.child_grid();
-  const Offset anchor = route.anchor_of(workspace_.grid(link_.parent).position(active.parent));
-  for (std::size_t target = 0; target < route.patch().targets.size(); target++) {
-    const double weight = route.weight(target);
-    Word count = first_count(link_, index, target);
+void Section::add_pieces(Active& active, std::size_t route, double& absent) const {
+  const Route& way = link_.routes[route];
+  const Grid& grid = way.child_grid();
+  const Offset anchor = way.anchor_of(workspace_.grid(link_.parent).position(active.parent));
+  for (std::size_t target = 0; target < way.patch().targets.size(); target++) {
+    const double weight = way.weight(target);
+    Word count = first_count(link_, route, target);
     const auto add = [&](Word child, Word mask, const void* weights) {
       if (mask == 0) return;
-      const Word key = link_.first_keys[index] + child;
-      std::ranges::copy(std::array<Word, Piece::Fields>{route.target_record(target), child, key, mask,
+      const Word key = link_.first_keys[route] + child;
+      std::ranges::copy(std::array<Word, Piece::Fields>{way.target_record(target), child, key, mask,
                                                         address_of(weights), count * vector_bytes(Numbers::Float)},
                         active.entry + Entry::Fields + active.entry[Entry::PieceCount]++ * Piece::Fields);
       active.lowest_key = std::min(active.lowest_key, key);
       active.highest_key = std::max(active.highest_key, key + lanes - 1);
     };
-    if (route.anywhere()) {
-      const Word itself = route.patch().targets[target].plane == link_.parent ? active.parent : -1;
+    if (way.anywhere()) {
+      const Word itself = way.patch().targets[target].plane == link_.parent ? active.parent : -1;
       if (itself >= 0) absent += weight;
       for (Word child = 0; child < grid.count(); child += lanes)
         add(child, lane_range(0, grid.count() - child) & ~lane_range(itself - child, itself - child + 1),
             workspace_.ones);
     }
-    for (const StencilForms::Chunk& chunk : route.forms().chunks) {
+    for (const StencilForms::Chunk& chunk : way.forms().chunks) {
       const Offset at = anchor + chunk.offset;
       const Word inside = lanes_inside(grid, at);
       for_each_bit(chunk.mask & ~inside, [&](int lane) { absent += weight * chunk.probabilities[lane]; });

@@ -130,10 +130,9 @@ Learner::~Learner() = default;
 
 void Learner::start() {
   State& state = *state_;
-  state.checkpoint.weights =
-      train_data_models(*state.model, state.registry, state.dataset,
-                        {state.options.engine.parallel_for, state.options.ranks, state.options.progress,
-                         state.options.complete_labels});
+  state.checkpoint.weights = train_data_models(
+      *state.model, state.registry, state.dataset,
+      {state.options.engine.parallel_for, state.options.ranks, state.options.progress, state.options.complete_labels});
   state.adopt_weights();
   if (state.options.max_iterations > 0) start_from_labels(state.unknowns, *state.model, state.labels);
   state.adopt_numbers();

@@ -8,7 +8,8 @@ int main(int argc, char** argv) {
   using namespace sg;
   constexpr int skipped = 77;
   const std::string command = argc > 1 ? argv[1] : "";
-  if (!(command == "check" && argc == 2) && !(command == "bench" && argc <= 3)) {
+  const bool understood = (command == "check" && argc == 2) || (command == "bench" && argc <= 3);
+  if (!understood) {
     fmt::print(stderr, "usage: sg_gpu_check check | bench [FOLDER]\n");
     return 2;
   }

@@ -14,5 +14,8 @@ set_tests_properties(install_deb PROPERTIES SKIP_RETURN_CODE 77)
 
 # Built here too, where the linter sees them.
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/embedding embedding)
+add_executable(consumer consumer/main.cpp)
+sg_add_grammar(consumer consumer/lines.sg)
+sg_add_grammar(consumer consumer/dots.sg)
 add_test(NAME example_find_curves COMMAND find_curves)
 add_test(NAME example_video COMMAND video)
