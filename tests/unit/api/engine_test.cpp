@@ -109,11 +109,13 @@ TEST_CASE("a grammar describes itself, and its parses and samples name poses") {
   engine.infer();
   CHECK(std::ranges::equal(engine.marginal(things::BODY, 1).shape(), std::array{2, 8, 12}));
   const api::Scene parse = engine.parse();
-  REQUIRE(parse.size() > 0);
-  CHECK(parse[0].symbol == things::BODY);
-  CHECK(parse[0].position[0] == Approx(10).epsilon(0.01));
-  CHECK(parse[0].pose[1] == 1);
-  CHECK(parse[0].height == 16);
+  // The body and its parts are equally certain, so their order is free.
+  std::size_t body = 0;
+  while (body < parse.size() && parse[body].symbol != things::BODY) body++;
+  REQUIRE(body < parse.size());
+  CHECK(parse[body].position[0] == Approx(10).epsilon(0.01));
+  CHECK(parse[body].pose[1] == 1);
+  CHECK(parse[body].height == 16);
 
   const std::size_t few = grammar.sample({64, 64}, 1).size();
   grammar.set("rarity", 0.05);
