@@ -110,12 +110,12 @@ TEST_CASE("a grammar describes itself, and its parses and samples name poses") {
   CHECK(std::ranges::equal(engine.marginal(things::BODY, 1).shape(), std::array{2, 8, 12}));
   const api::Scene parse = engine.parse();
   // The body and its parts are equally certain, so their order is free.
-  std::size_t body = 0;
-  while (body < parse.size() && parse[body].symbol != things::BODY) body++;
-  REQUIRE(body < parse.size());
-  CHECK(parse[body].position[0] == Approx(10).epsilon(0.01));
-  CHECK(parse[body].pose[1] == 1);
-  CHECK(parse[body].height == 16);
+  std::size_t at = 0;
+  while (at < parse.size() && parse[at].symbol != things::BODY) at++;
+  REQUIRE(at < parse.size());
+  CHECK(parse[at].position[0] == Approx(10).epsilon(0.01));
+  CHECK(parse[at].pose[1] == 1);
+  CHECK(parse[at].height == 16);
 
   const std::size_t few = grammar.sample({64, 64}, 1).size();
   grammar.set("rarity", 0.05);
