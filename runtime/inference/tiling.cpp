@@ -8,7 +8,7 @@ namespace {
 constexpr Word flat_block_cells = 256;
 // A block should stay in the last-level cache for the sweep back. But a message waits a round at each border, and
 // the borders of small tiles are work too.
-constexpr Word cached_vectors = 80'000;
+constexpr Word cached_vectors = 160'000;
 constexpr Word largest_tile_cells = 4096;
 constexpr std::array<Word, 3> small_tile_cells{1024, 784, 4096};  // By the number of axes, for each step of reach.
 constexpr Word smallest_tile_cells = 256;
