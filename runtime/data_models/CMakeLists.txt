@@ -1,5 +1,6 @@
 find_package(nlohmann_json REQUIRED)
-sg_folder_library(sg_data_models PUBLIC sg_grammar PRIVATE nlohmann_json::nlohmann_json)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+sg_folder_library(sg_data_models PUBLIC sg_grammar PRIVATE nlohmann_json::nlohmann_json Eigen3::Eigen)
 file(GLOB models CONFIGURE_DEPENDS */*.cpp)
 target_sources(sg_data_models PRIVATE ${models})
 target_compile_options(sg_data_models PRIVATE -ftree-vectorize)
