@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/data_models/pinned.h"
-#include "runtime/grammar/pose.h"
 #include "runtime/support/error.h"
 
 namespace sg::hog {
@@ -19,19 +17,6 @@ constexpr double near_sizes = 1.6;  ///< unless their sizes differ by more than 
 
 /// From -1 to 1, with the same bits in every standard library.
 double spread(Random& random) { return std::ldexp(static_cast<double>(random() >> 11), -52) - 1; }
-
-/// A box gives the size even of a symbol that declares none: its scale is then the box's width.
-std::vector<Label> with_scales(const Grammar& grammar, std::vector<Label> labels) {
-  for (Label& label : labels) {
-    const Symbol& symbol = grammar.symbols[label.symbol];
-    const auto scale = std::ranges::find(symbol.attributes, Attribute::Kind::Scale, &Attribute::kind);
-    if (!label.box || !symbol.box.empty() || scale == symbol.attributes.end()) continue;
-    label.attributes.resize(symbol.attributes.size());
-    std::optional<double>& size = label.attributes[scale - symbol.attributes.begin()];
-    size = size.value_or((*label.box)[0]);
-  }
-  return labels;
-}
 
 bool same_lattice(const Window& a, const Window& b) {
   return a.cell == b.cell && a.angle == b.angle && a.mirrored == b.mirrored;
@@ -46,19 +31,6 @@ Level level_round(const Octaves& image, Lattice lattice, const Point& middle, co
 
 }  // namespace
 
-std::optional<int> mirror_symbol(Arguments& arguments) {
-  if (!arguments.has("mirror")) return std::nullopt;
-  const Model& model = arguments.model();
-  const int own = model.planes[arguments.plane()].symbol;
-  // Imported with `as`, both symbols have a prefix.
-  const std::string& name = model.grammar->symbols[own].name;
-  const auto other = find_symbol(*model.grammar, name.substr(0, name.rfind('.') + 1) + arguments.word("mirror"));
-  if (other && model.symbols[*other].values == model.symbols[own].values) return other;
-  arguments.refuse("mirror", "`mirror` must name a symbol with the same attributes",
-                   fmt::format("name the symbol that looks like {} in a mirror, which may be itself", name));
-  return std::nullopt;
-}
-
 Truth::Truth(const Training& training, Training::Subject& subject) {
   const Model& model = training.model;
   const std::string& name = model.grammar->symbols[subject.symbol].name;
@@ -69,27 +41,14 @@ Truth::Truth(const Training& training, Training::Subject& subject) {
     if (std::ranges::none_of(windows_, [&](const Window& other) { return same_lattice(window, other); }))
       windows_.push_back(window);
   }
-  const std::optional<int> mirror = mirror_symbol(subject.planes[0]);
+  std::vector<Placement> placements(planes.size());
+  std::ranges::transform(planes, placements.begin(), &Window::placement);
   for (const Dataset::Entry& source : training.dataset.entries) {
     Entry& entry = entries_.emplace_back();
-    for (const auto& [label, choices] : pin_labels(model, with_scales(*model.grammar, source.labels))) {
-      if (label.symbol != subject.symbol && label.symbol != mirror) continue;
-      const auto window_of = [&, first = model.symbols[label.symbol].first](int plane) {
-        return planes[plane - first];
-      };
-      // An angle or a side that the label leaves open is 0. Where it leaves a few sizes open, take the middle one.
-      std::vector<int> alike = choices;
-      std::erase_if(alike, [&, first = window_of(choices[0])](int plane) {
-        return window_of(plane).angle != first.angle || window_of(plane).mirrored != first.mirrored;
-      });
-      if (window_of(alike.back()).cell > 2.01 * window_of(alike[0]).cell)
-        throw Error(fmt::format(
-            "{}: `hog` needs the size of each {}; label its scale, or the width and height of the object that it is in",
-            source.name, name));
-      Instance instance{window_of(alike[alike.size() / 2]), {label.position[0], label.position[1]}};
-      if (label.symbol == subject.symbol) entry.own.push_back(instance);
-      instance.window.mirrored = !instance.window.mirrored;
-      if (label.symbol == mirror) entry.reflected.push_back(instance);
+    for (const Sighting& sighting : sightings_in(source, subject, placements)) {
+      Instance instance{planes[sighting.plane], sighting.position};
+      instance.window.mirrored = instance.window.mirrored != sighting.reflected;
+      (sighting.reflected ? entry.reflected : entry.own).push_back(instance);
     }
     // A part that is not listed is unobserved, not absent.
     entry.complete = !entry.own.empty() || training.options.complete_labels;

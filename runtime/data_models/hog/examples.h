@@ -2,12 +2,9 @@
 
 #include "runtime/data_models/hog/fit.h"
 #include "runtime/data_models/hog/window.h"
-#include "runtime/data_models/training.h"
+#include "runtime/data_models/windows/sightings.h"
 
 namespace sg::hog {
-
-/// The symbol that the argument `mirror` names, if it is there. Reports a wrong one.
-std::optional<int> mirror_symbol(Arguments& arguments);
 
 /// Where one symbol is and is not in the training images.
 class Truth {

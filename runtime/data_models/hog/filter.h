@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/data_models/hog/level.h"
+#include "runtime/data_models/windows/placement.h"
 
 namespace sg::hog {
 
@@ -19,15 +20,6 @@ struct Filter {
   std::vector<std::int8_t> weights;  ///< As Cells.
   float unit = 0;                    ///< The score of a sum of 1.
   float bias = 0;
-};
-
-/// A value for every `step`th point of a level, along both axes.
-struct ScoreMap {
-  int columns = 0;
-  int rows = 0;
-  std::vector<float> values;
-
-  [[nodiscard]] const float* line(std::ptrdiff_t row) const { return &values[row * columns]; }
 };
 
 /// The instructions that sum the products, slowest first.

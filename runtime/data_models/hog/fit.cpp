@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "runtime/data_models/hog/vectorised.h"
+#include "runtime/data_models/windows/vectorised.h"
 
 namespace sg::hog {
 namespace {

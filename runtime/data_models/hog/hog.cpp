@@ -8,14 +8,14 @@
 
 #include "runtime/data_models/hog/stored.h"
 #include "runtime/data_models/hog/train.h"
-#include "runtime/data_models/hog/vectorised.h"
 #include "runtime/data_models/hog/window.h"
+#include "runtime/data_models/windows/vectorised.h"
 #include "runtime/support/error.h"
 
 namespace sg {
 namespace {
 
-using hog::ScoreMap;
+using namespace windows;
 using Range = Arguments::Range;
 
 constexpr int peak_reach = 4;  ///< In lattice points: two cells.
@@ -45,17 +45,6 @@ void shape_peaks(ScoreMap& map, int reach, float ceiling, float sharpness) {
   }
 }
 
-float interpolate(const ScoreMap& map, const hog::Point& at) {
-  const double x = std::clamp(at[0], 0.0, map.columns - 1.0);
-  const double y = std::clamp(at[1], 0.0, map.rows - 1.0);
-  const int left = static_cast<int>(x);
-  const int top = static_cast<int>(y);
-  const auto along = [&](int row) {
-    return std::lerp(map.line(row)[left], map.line(row)[std::min(left + 1, map.columns - 1)], x - left);
-  };
-  return static_cast<float>(std::lerp(along(top), along(std::min(top + 1, map.rows - 1)), y - top));
-}
-
 class Hog final : public DataModel {
  public:
   explicit Hog(Arguments& arguments)
@@ -64,7 +53,7 @@ class Hog final : public DataModel {
         sharpness_(static_cast<float>(arguments.number("sharpness", Range::Positive, 2))),
         gain_(static_cast<float>(arguments.number("gain", Range::Finite, 1))),
         bias_(static_cast<float>(arguments.number("bias", Range::Finite, 0))) {
-    hog::mirror_symbol(arguments);
+    mirror_symbol(arguments);
     const Weights* weights = arguments.weights();
     if (weights == nullptr) return;
     try {
@@ -90,7 +79,7 @@ class Hog final : public DataModel {
         continue;
       }
       for (int x = 0; x < grid.size[0]; x++) {
-        const hog::Point at = level.lattice().locate({x * grid.step, y * grid.step});
+        const Point at = level.lattice().locate({x * grid.step, y * grid.step});
         out[x] = interpolate(map, {at[0] / step, at[1] / step});
       }
     }

@@ -1,9 +1,9 @@
 #include "runtime/data_models/hog/level.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "runtime/data_models/hog/tile.h"
+#include "runtime/data_models/windows/placement.h"
 
 namespace sg::hog {
 namespace {
@@ -35,19 +35,8 @@ Level::Level(const Octaves& image, const Lattice& lattice, int columns, int rows
 }
 
 Level Level::covering(const Octaves& image, const Lattice& steps) {
-  constexpr double snap = 1e-6;
-  const auto extent = image.layout().extent();
-  Point low{};
-  Point high{};
-  for (const Point& corner : {Point{extent[0], 0}, Point{0, extent[1]}, Point{extent[0], extent[1]}})
-    for (const int axis : {0, 1}) {
-      low[axis] = std::min(low[axis], std::floor(steps.locate(corner)[axis] + snap));
-      high[axis] = std::max(high[axis], std::ceil(steps.locate(corner)[axis] - snap));
-    }
-  return {image,
-          {steps.at(low[0], low[1]), steps.across, steps.down},
-          static_cast<int>(high[0] - low[0]) + 1,
-          static_cast<int>(high[1] - low[1]) + 1};
+  const LatticeBlock block = covering_block(image.layout().extent(), steps);
+  return {image, block.lattice, block.columns, block.rows};
 }
 
 Cells Level::cut(int left, int top, int columns, int rows, int step) const {

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/data_models/hog/octaves.h"
+#include "runtime/data_models/windows/octaves.h"
 
 namespace sg::hog {
+
+using namespace windows;
 
 /// Of a cell: 18 signed orientations, 9 unsigned ones, 4 energies, and one that says that it is in the image.
 constexpr int channels = 32;

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 
+#include "runtime/data_models/windows/stored_table.h"
 #include "runtime/grammar/pose.h"
 #include "runtime/support/error.h"
 
@@ -18,15 +18,6 @@ double relative_cell(const Window& window, const Arguments& arguments) {
   return window.cell / frame_of(arguments.model(), arguments.plane()).scale;
 }
 
-const std::vector<double>& table(const Weights& weights, const std::string& name, std::size_t size, double limit) {
-  const auto found = weights.tables.find(name);
-  if (found == weights.tables.end() || found->second.size() != size ||
-      std::ranges::any_of(found->second, [&](double value) { return !(std::abs(value) <= limit); }))
-    throw Error(
-        fmt::format("its weights are damaged: the table `{}` should hold {} numbers within ±{:g}", name, size, limit));
-  return found->second;
-}
-
 }  // namespace
 
 Weights weights_from(const Filter& filter, const Window& window, const Arguments& arguments) {
@@ -37,7 +28,7 @@ Weights weights_from(const Filter& filter, const Window& window, const Arguments
 }
 
 Filter filter_from(const Weights& weights, const Window& window, const Arguments& arguments) {
-  const std::vector<double>& trained = table(weights, "window", 3, greatest_score);
+  const std::vector<double>& trained = stored_table(weights, "window", 3, greatest_score);
   const Shape& shape = window.shape;
   if (trained[0] != shape.columns || trained[1] != shape.rows)
     throw Error(fmt::format("its weights were trained with cells = ({:g}, {:g}), not ({}, {}); run `sgc learn` again",
@@ -48,8 +39,8 @@ Filter filter_from(const Weights& weights, const Window& window, const Arguments
   if (const double cell = relative_cell(window, arguments); first && std::abs(cell - trained[2]) > 1e-6 * cell)
     throw Error(fmt::format("its weights were trained with a `cell` {:.3g} times this one; run `sgc learn` again",
                             trained[2] / cell));
-  const std::vector<double>& filter = table(weights, "filter", shape.features(), greatest_weight);
-  const std::vector<double>& calibration = table(weights, "calibration", 2, greatest_score);
+  const std::vector<double>& filter = stored_table(weights, "filter", shape.features(), greatest_weight);
+  const std::vector<double>& calibration = stored_table(weights, "calibration", 2, greatest_score);
   return {
       shape, {filter.begin(), filter.end()}, static_cast<float>(calibration[0]), static_cast<float>(calibration[1])};
 }

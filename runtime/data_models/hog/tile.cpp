@@ -5,7 +5,7 @@
 #include <limits>
 #include <numbers>
 
-#include "runtime/data_models/hog/vectorised.h"
+#include "runtime/data_models/windows/vectorised.h"
 
 namespace sg::hog {
 namespace {

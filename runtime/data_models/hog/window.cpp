@@ -39,12 +39,6 @@ Window::Window(Arguments& arguments)
     arguments.refuse("", "`hog` needs a symbol with the axes x and y", "give its pose those two, or use `filters`");
 }
 
-Lattice Window::lattice() const {
-  const double cosine = cell / 2 * std::cos(angle);
-  const double sine = cell / 2 * std::sin(angle);
-  return {.across = mirrored ? Point{-cosine, -sine} : Point{cosine, sine}, .down = {-sine, cosine}};
-}
-
 const Level& Window::level(FeatureCache& cache) const {
   const Octaves& image = octaves_of(cache);
   const double sample = std::min(image.layout().spacing[0], image.layout().spacing[1]);
@@ -54,14 +48,6 @@ const Level& Window::level(FeatureCache& cache) const {
   const std::scoped_lock lock(lazy.mutex);
   if (!lazy.level) lazy.level = Level::covering(image, lattice());
   return *lazy.level;
-}
-
-const Octaves& octaves_of(FeatureCache& cache) {
-  const ImageLayout& layout = cache.image().layout;
-  if (layout.size[2] > 1) throw Error("it takes a picture, and this is a volume");
-  if (layout.kind == ImageLayout::Kind::Values && layout.channels > 1)
-    throw Error(fmt::format("it takes a picture or an array of one channel, and this has {}", layout.channels));
-  return cache.shared("hog octaves", [&] { return Octaves(layout, cache.intensity()); });
 }
 
 }  // namespace sg::hog

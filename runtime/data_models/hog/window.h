@@ -16,12 +16,10 @@ struct Window {
   bool mirrored = false;
 
   /// Half a cell apart in the brick's frame, through (0, 0).
-  [[nodiscard]] Lattice lattice() const;
+  [[nodiscard]] Placement placement() const { return {cell / 2, angle, mirrored}; }
+  [[nodiscard]] Lattice lattice() const { return placement().lattice(); }
   /// The features of the whole image, which every window with the same lattice shares. Throws Error.
   [[nodiscard]] const Level& level(FeatureCache& cache) const;
 };
-
-/// Throws Error for an image that is no picture.
-const Octaves& octaves_of(FeatureCache& cache);
 
 }  // namespace sg::hog

@@ -102,7 +102,7 @@ TEST_CASE("hog trains to the same bits on any number of threads") { CHECK(train(
 
 TEST_CASE("every set of instructions gives a window's exact sum") {
   const Floats image = letter({30, 30}, 1);
-  const hog::Octaves octaves(square, image);
+  const windows::Octaves octaves(square, image);
   Random random(1);  // NOLINT(cert-msc*): the test is repeatable.
   for (const hog::Shape shape : {hog::Shape{1, 1}, {4, 3}, {7, 2}, {32, 32}}) {
     const double pitch = 0.7 + (0.25 * shape.columns);

@@ -1,7 +1,7 @@
 #pragma once
 
-/// Also compiles a function's loops for wide vectors, chosen at load time. This folder is compiled without fused
-/// operations, so the bits agree.
+/// Also compiles a function's loops for wide vectors, chosen at load time. In a file that is compiled without
+/// fused operations, the bits agree.
 #if defined(__x86_64__) && defined(__GLIBC__)
 #define SG_WIDE_LOOPS [[gnu::target_clones("avx512f", "avx2", "default")]]
 #else

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "runtime/support/image.h"
+#include "runtime/data_models/feature_cache.h"
 
-namespace sg::hog {
+namespace sg::windows {
 
 using Point = std::array<double, 2>;
 
@@ -54,4 +55,7 @@ class Octaves {
   float range_ = 0;
 };
 
-}  // namespace sg::hog
+/// The brightness, or one channel, shared by all who ask. Throws Error for an image that is no picture.
+const Octaves& octaves_of(FeatureCache& cache, std::optional<int> channel = {});
+
+}  // namespace sg::windows

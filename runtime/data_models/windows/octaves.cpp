@@ -1,12 +1,16 @@
-#include "runtime/data_models/hog/octaves.h"
+#include "runtime/data_models/windows/octaves.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "runtime/data_models/hog/vectorised.h"
+#include "runtime/data_models/pixel_model.h"
+#include "runtime/data_models/windows/vectorised.h"
+#include "runtime/support/error.h"
 
-namespace sg::hog {
+namespace sg::windows {
 namespace {
 
 /// An octave serves samples from this many of its own apart, up to twice that.
@@ -116,4 +120,13 @@ void Octaves::sample(const Lattice& lattice, double detail, int columns, int row
   }
 }
 
-}  // namespace sg::hog
+const Octaves& octaves_of(FeatureCache& cache, std::optional<int> channel) {
+  const ImageLayout& layout = cache.image().layout;
+  if (layout.size[2] > 1) throw Error("it takes a picture, and this is a volume");
+  if (!channel && layout.kind == ImageLayout::Kind::Values && layout.channels > 1)
+    throw Error(fmt::format("it takes a picture or an array of one channel, and this has {}", layout.channels));
+  return cache.shared(fmt::format("octaves {}", channel.value_or(-1)),
+                      [&] { return Octaves(layout, samples_of(cache, channel)); });
+}
+
+}  // namespace sg::windows
