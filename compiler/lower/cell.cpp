@@ -4,6 +4,7 @@
 
 #include "compiler/lower/belief_change.h"
 #include "compiler/lower/equations.h"
+#include "compiler/lower/parents.h"
 #include "runtime/inference/cell_records.h"
 
 namespace sgc::lower {
@@ -40,9 +41,7 @@ class Tape {
   Variable size_;
 };
 
-using Join = Value (*)(Value, Value);
-
-Join join_for(const Table& record, int crowded) { return record.known_to_be(crowded, 0) ? either : either_saturating; }
+bool crowded(const Table& record, int field) { return !record.known_to_be(field, 0); }
 
 class CellEmitter {
  public:
@@ -85,16 +84,18 @@ class CellEmitter {
   }
 
   template <class Record = Brick>
-  [[nodiscard]] Value likelihood(const Table& record) const {
+  [[nodiscard]] Value likelihood(const Table& record, bool foreseen = false) const {
     const Value offset = port_offset_ & record[Record::LikelihoodMask];
-    return load(record[Record::Likelihood] + offset);
+    const Value address = record[Record::Likelihood] + offset;
+    if (foreseen) memory_.foresee_port(address);
+    return load(address);
   }
 
-  void add_stored(Join join, const Table& record, int list, const Variable& odds, bool local = false) const {
-    record.for_each(list, [&](const Table& edge) { odds.set(join(odds.get(), stored(edge, local))); });
+  void add_stored(const Table& record, int list, const Parents& parents, bool local = false) const {
+    record.for_each(list, [&](const Table& edge) { parents.add(stored(edge, local)); });
   }
-  void add_inflows(Join join, const Table& record, int list, const Variable& odds) const {
-    record.for_each(list, [&](const Table& ports) { odds.set(join(odds.get(), inflow(ports))); });
+  void add_inflows(const Table& record, int list, const Parents& parents) const {
+    record.for_each(list, [&](const Table& ports) { parents.add(inflow(ports)); });
   }
 
   void count(Value at, Value probability) const {
@@ -107,11 +108,12 @@ class CellEmitter {
 
   /// Local parents take turns: each sees the new π of those before it and the old π of those after it.
   void prepare(const Table& receiver) const {
-    const Join join = join_for(receiver, Receiver::Crowded);
+    const Join join = join_for(crowded(receiver, Receiver::Crowded));
     const Value entries = receiver[Receiver::Scratch];
-    const Variable above(receiver.number(Receiver::Root));
-    add_stored(join, receiver, Receiver::Distant, above);
-    add_inflows(join, receiver, Receiver::Inflows, above);
+    const Parents distant(crowded(receiver, Receiver::Crowded), receiver.number(Receiver::Root));
+    add_stored(receiver, Receiver::Distant, distant);
+    add_inflows(receiver, Receiver::Inflows, distant);
+    const Variable above(distant.total());
     scratch_.set(entries + Receiver::Settled, above.get());
     scratch_.set(entries + Receiver::Pending, above.get());
 
@@ -132,7 +134,7 @@ class CellEmitter {
   }
 
   [[nodiscard]] Value local_lambda(const Table& edge, bool lifting) const {
-    const Join join = join_for(edge, LocalEdge::Crowded);
+    const Join join = join_for(crowded(edge, LocalEdge::Crowded));
     const Value child = edge[LocalEdge::Child];
     const Value entry = edge[LocalEdge::Scratch];
     const Value below = scratch_.get(child + Receiver::Below);
@@ -144,7 +146,7 @@ class CellEmitter {
   }
 
   void send_local(const Table& edge, Value fresh, Value lambda) const {
-    const Join join = join_for(edge, LocalEdge::Crowded);
+    const Join join = join_for(crowded(edge, LocalEdge::Crowded));
     const Value at = edge[LocalEdge::At];
     const Value child = edge[LocalEdge::Child];
     memory_.foresee(at);
@@ -255,70 +257,71 @@ class CellEmitter {
 
   void keep_below(const Table& brick, Value below) const {
     brick.for_each(Brick::Kept, [&](const Table& kept) {
+      memory_.foresee(kept[KeptBelow::At]);
       memory_.set_own(kept[KeptBelow::At], below);
       scratch_.set(kept[KeptBelow::Scratch] + Receiver::Below, below);
     });
   }
 
   void update(const Table& brick) const {
-    const Join join = join_for(brick, Brick::Crowded);
     const int answered = forward_ ? Brick::FromAhead : Brick::FromBehind;
     const Tape tape(memory_.tape(), port_offset_.like(0));
     if (cell_.totals) find_source(brick);
 
-    const Variable above(brick.number(Brick::Root));
+    const Parents parents(crowded(brick, Brick::Crowded), brick.number(Brick::Root));
     brick.for_each(forward_ ? Brick::FromBehind : Brick::FromAhead, [&](const Table& edge) {
       if (deep_) memory_.foresee(edge[Stored::At]);
-      above.set(join(above.get(), stored(edge)));
+      parents.add(stored(edge));
     });
-    add_stored(join, brick, Brick::FromLocal, above, true);
+    add_stored(brick, Brick::FromLocal, parents, true);
     brick.for_each(Brick::Outflows, [&](const Table& outflow) {
-      const Variable narrow(above.get());
-      add_stored(join, brick, answered, narrow);
-      store(port(outflow, Outflow::Above), narrow.get());
+      const Parents narrow(crowded(brick, Brick::Crowded), parents.total());
+      add_stored(brick, answered, narrow);
+      store(port(outflow, Outflow::Above), narrow.total());
     });
-    add_inflows(join, brick, Brick::Inflows, above);
+    add_inflows(brick, Brick::Inflows, parents);
     brick.for_each(answered, [&](const Table& edge) {
       memory_.foresee(edge[Stored::At]);
       const Value pi = stored(edge);
-      tape.push(above.get(), pi);
-      above.set(join(above.get(), pi));
+      tape.push(parents.add(pi), pi);
     });
+    const Value above = parents.total();
 
     const RuleSum sum = sum_rules(brick, &tape);
-    const Value ratio = likelihood(brick);
+    // Most often only terminals are observed.
+    const Value ratio =
+        likelihood(brick, brick.known_to_be_empty(Brick::Slots) && brick.known_to_be_empty(Brick::Rules));
     const Value below = ratio * sum.total;
     keep_below(brick, below);
     brick.for_each(Brick::Outflows, [&](const Table& outflow) { store(port(outflow, Outflow::Below), below); });
-    send_rules(brick, above.get() * ratio, sum, tape);
+    send_rules(brick, above * ratio, sum, tape);
 
-    const Variable later(zero_);
+    parents.turn_back();
     brick.for_each_reversed(answered, [&](const Table& edge) {
       const auto [earlier, pi] = tape.pop();
-      const Value lambda = select(cell_.inside, to_parent(below, join(earlier, later.get())), one_);
+      const Value lambda = select(cell_.inside, to_parent(below, parents.leave_out(pi, earlier)), one_);
       store(memory_.to_lambda(pi_address(edge)), lambda);
       tally_edge(pi, lambda);
-      later.set(join(later.get(), pi));
     });
 
-    if (cell_.pass != SweepPass::Forward) measure(brick, select(cell_.inside, above.get() * below, zero_));
-    if (cell_.totals) audit(*cell_.totals, brick, above.get(), ratio, sum.total);
+    if (cell_.pass != SweepPass::Forward) measure(brick, select(cell_.inside, above * below, zero_));
+    if (cell_.totals) audit(*cell_.totals, brick, above, ratio, sum.total);
   }
 
   void post(const Table& pool) const {
     const auto send = [&](int list, Value value) {
       pool.for_each(list, [&](const Table& edge) { store(cell_.address + edge[Stored::At], value); });
     };
-    const Variable total(zero_);
-    add_stored(either_saturating, pool, Post::Local, total, true);
-    send(Post::Totals, select(cell_.inside, total.get(), zero_));
+    const Parents parents(true, zero_);
+    add_stored(pool, Post::Local, parents, true);
+    send(Post::Totals, select(cell_.inside, parents.total(), zero_));
     send(Post::Likelihoods, select(cell_.inside, likelihood<Post>(pool), one_));
   }
 
   void measure(const Table& brick, Value odds) const {
     const Value address = brick[Brick::Belief] + real_offset_;
     const Value belief = probability(odds);
-    memory_.foresee_belief(address);
+    memory_.foresee_port(address);
     const Value old = load(address, Type::Real);
     const auto [kept, change] = track_belief(odds, belief, old);
     store(address, cell_.totals ? belief : kept);
@@ -365,7 +368,7 @@ class CellEmitter {
   const Cell& cell_;
   const CellMemory& memory_;
   bool forward_;
-  bool deep_;  ///< An edge leaves the cache between the visits to its two ends.
+  bool deep_;
   Value zero_;
   Value one_;
   Value port_offset_;

@@ -37,9 +37,9 @@ class CellMemory {
   [[nodiscard]] virtual ir::Array tape() const = 0;
   [[nodiscard]] virtual ir::Array scratch() const = 0;
 
-  /// Hints that a later cell will need the same place, or a neighbour of this belief.
+  /// Hints that a later cell will need the same place, or what follows this address in a port.
   virtual void foresee(ir::Value /*at*/) const {}
-  virtual void foresee_belief(ir::Value /*address*/) const {}
+  virtual void foresee_port(ir::Value /*address*/) const {}
 };
 
 /// The cell that a sweep has reached.

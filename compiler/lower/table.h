@@ -17,6 +17,7 @@ class Table {
   ir::Value operator[](int field) const;
   [[nodiscard]] ir::Value number(int field) const;
   [[nodiscard]] bool known_to_be(int field, sg::Word value) const { return shape_->fields[field] == value; }
+  [[nodiscard]] bool known_to_be_empty(int list) const { return shape_->lists[list].items.empty(); }
 
   void for_each(int list, const Visit& visit) const { walk(list, false, visit); }
   void for_each_reversed(int list, const Visit& visit) const { walk(list, true, visit); }
