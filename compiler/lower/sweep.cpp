@@ -1,5 +1,6 @@
 #include "compiler/lower/sweep.h"
 
+#include "compiler/lower/borders.h"
 #include "compiler/lower/cell.h"
 #include "runtime/inference/cell_records.h"
 
@@ -9,7 +10,6 @@ namespace {
 using ir::Value;
 using ir::Words;
 using sg::Word;
-using sg::cell::Crossing;
 using sg::cell::Task;
 
 constexpr Word word_bytes = sizeof(Word);
@@ -43,7 +43,7 @@ class VectorCell final : public CellMemory {
   [[nodiscard]] ir::Array scratch() const override { return ir::Array(task_[Task::Scratch]); }
 
   void foresee(Value at) const override { prefetch(coming_ + at); }
-  void foresee_belief(Value address) const override {
+  void foresee_port(Value address) const override {
     prefetch(address + (forward_ ? 4 : -4) * sg::vector_bytes(sg::Numbers::Float));
   }
 
@@ -54,29 +54,6 @@ class VectorCell final : public CellMemory {
   Value damped_;  ///< 0 or 1.
   Value coming_;  ///< The end that reaches an edge first prefetches the same edge of this cell.
 };
-
-/// A round starts by filling every end. The sweep back needs again what the forward sweep overwrote.
-void exchange_borders(Words task, bool post, bool fill) {
-  const Value cells = task[Task::Cells];
-  const Value crossings = task[post ? Task::Departures : Task::Arrivals];
-  const Value neighbours = task[Task::Neighbours];
-  const Value inbox = task[Task::Inbox];
-  const Value outbox = task[Task::Outbox];
-  const Value stride = task[Task::BoxStride];
-  cells.builder->loop(task[post ? Task::DepartureCount : Task::ArrivalCount], [&](Value i) {
-    const Words crossing{crossings + i * (Crossing::Fields * word_bytes)};
-    const Words coming{crossing.at(Crossing::lookahead * Crossing::Fields)};
-    prefetch(cells + coming[Crossing::At]);
-    if (fill) prefetch(inbox + coming[Crossing::From]);
-    if (post) prefetch(outbox + (i + Crossing::lookahead) * stride);
-    const Value end = cells + crossing[Crossing::At];
-    if (post) store(outbox + i * stride, load(end));
-    if (!fill) return;
-    const Value present = from_bits(load(neighbours + crossing[Crossing::Direction] * word_bytes, ir::Type::Index));
-    const Value neutral = crossing.number(Crossing::Neutral);
-    store(end, load(inbox + crossing[Crossing::From], present, neutral));
-  });
-}
 
 /// An edge between cells has lost its last π, so damping it takes a copy, which is only kept once a run stalls.
 void damp_edges(Words task, const Cell& cell) {
@@ -94,12 +71,16 @@ void damp_edges(Words task, const Cell& cell) {
 
 void visit_cells(Words task, Cell cell, int axis, Value inside, const Table& program) {
   if (axis < 0) {
-    const VectorCell memory(task, cell.address, cell.pass != sg::SweepPass::Backward);
+    const bool forward = cell.pass != sg::SweepPass::Backward;
+    const Value in_tile = cell.index;
+    if (forward) receive_ends(task, in_tile);
+    const VectorCell memory(task, cell.address, forward);
     cell.memory = &memory;
     cell.index = (cell.index + task[Task::FirstCell]) * sg::lanes;
     cell.inside = from_bits(inside);
     emit_cell(cell, program);
     damp_edges(task, cell);
+    send_ends(task, in_tile, forward);
     return;
   }
   const Value size = task[Task::Size + axis];
@@ -119,10 +100,7 @@ void emit_sweep(ir::Builder& builder, const sg::RecordShape& program, sg::SweepP
   const Words task{builder.task()};
   Cell cell{.pass = pass, .address = task[Task::Cells], .index = builder.index(0)};
   if (reads_out(pass)) cell.totals = start_totals(builder);
-  const bool forward = pass != sg::SweepPass::Backward;
-  if (forward) exchange_borders(task, false, true);
   visit_cells(task, cell, 2, builder.index(sg::all_lanes), Table(program, task[Task::Table]));
-  exchange_borders(task, true, forward);
   if (!cell.totals) return;
   const Value totals = task[Task::Totals];
   store(totals + sg::cell::Totals::product, cell.totals->product.get());

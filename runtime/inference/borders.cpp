@@ -1,123 +1,130 @@
 #include "runtime/inference/borders.h"
 
 #include <cstdlib>
-#include <map>
+#include <tuple>
 
+#include "runtime/inference/box.h"
 #include "runtime/inference/cell_records.h"
 
 namespace sg::bp {
 namespace {
 
-using cell::Crossing;
+using cell::End;
+using cell::EndSpan;
+using cell::Route;
 
-Offset negated(const Offset& offset) { return {-offset[0], -offset[1], -offset[2]}; }
+constexpr Word word_bytes = sizeof(Word);
 
-Offset within_reach(const Offset& offset, const Tiling& tiling) {
-  Offset cut{};
-  for (int axis = 0; axis < 3; axis++) cut[axis] = std::clamp(offset[axis], -tiling.reach[axis], tiling.reach[axis]);
-  return cut;
-}
+struct Crossing {
+  int vector;
+  bool ahead;
+  Offset parent;     ///< Its cell.
+  Offset shift;      ///< From the parent's tile to the child's.
+  int parent_index;  ///< Of each end's cell, in its own tile.
+  int child_index;
+  [[nodiscard]] int cell(bool early) const { return ahead == early ? parent_index : child_index; }
+};
 
-/// Calls visit(parent's cell, tiles from there to the child's) wherever the offset leaves a tile.
-template <class Visit>
-void for_each_crossing(const Offset& offset, const Offset& tile, Visit&& visit) {
-  const auto shift = [&](int axis, int at) {
-    const int to = at + offset[axis];
-    return to >= 0 ? to / tile[axis] : (to + 1) / tile[axis] - 1;
+void find_crossings(Crossing crossing, const Offset& any_offset, const Tiling& tiling, std::vector<Crossing>& found) {
+  const Offset& tile = tiling.tile;
+  const Grid cells{.size = tile};
+  Offset offset{};
+  for (int axis = 0; axis < 3; axis++)
+    offset[axis] = std::clamp(any_offset[axis], -tiling.reach[axis], tiling.reach[axis]);
+  Offset child{};
+  const auto move_to = [&](int axis, int at) {
+    crossing.parent[axis] = at;
+    crossing.shift[axis] = divide_down(at + offset[axis], tile[axis]);
+    child[axis] = at + offset[axis] - crossing.shift[axis] * tile[axis];
   };
   for (int z = 0; z < tile[2]; z++)
     for (int y = 0; y < tile[1]; y++) {
-      const bool whole_row = shift(1, y) != 0 || shift(2, z) != 0;
+      move_to(2, z);
+      move_to(1, y);
+      const bool whole_row = crossing.shift[1] != 0 || crossing.shift[2] != 0;
       const int first = whole_row || offset[0] < 0 ? 0 : std::max(0, tile[0] - offset[0]);
       const int end = whole_row || offset[0] >= 0 ? tile[0] : std::min(tile[0], -offset[0]);
-      for (int x = first; x < end; x++) visit(Offset{x, y, z}, Offset{shift(0, x), shift(1, y), shift(2, z)});
+      for (int x = first; x < end; x++) {
+        move_to(0, x);
+        crossing.parent_index = static_cast<int>(cells.index(crossing.parent));
+        crossing.child_index = static_cast<int>(cells.index(child));
+        found.push_back(crossing);
+      }
     }
+}
+
+/// In the order of their slots. Both ends then read those in sequence, as a shifted read of two cache lines needs.
+std::vector<Crossing> sorted_crossings(const Schedule& schedule, const Schedule::Group& group, const Tiling& tiling) {
+  std::vector<Crossing> found;
+  for (int vector = 0; vector < group.ahead + group.behind; vector++)
+    find_crossings({vector, vector < group.ahead}, schedule.edges[group.edges[vector]].offset, tiling, found);
+  std::ranges::sort(found, {}, [](const Crossing& crossing) {
+    const auto [x, y, z] = crossing.shift;
+    return std::tuple(crossing.ahead, x, y, z, crossing.parent_index, crossing.vector);
+  });
+  return found;
 }
 
 }  // namespace
 
 Borders::Borders(const Schedule& schedule, const Schedule::Group& group, const Tiling& tiling, Numbers numbers,
                  Arena& arena)
-    : numbers_(numbers), box_stride_(tiling.blocks * vector_bytes(numbers)) {
-  struct Found {
-    Word parent_end;
-    Word child_end;
-    Offset shift;
-    bool ahead;
-  };
-  const auto cell_index = [pitch = tiling.pitch()](const Offset& at) {
-    return at[0] + at[1] * pitch[1] + at[2] * pitch[2];
-  };
-  std::vector<Found> found;
-  for (int vector = 0; vector < group.ahead + group.behind; vector++) {
-    const Offset offset = within_reach(schedule.edges[group.edges[vector]].offset, tiling);
-    for_each_crossing(offset, tiling.tile, [&](const Offset& at, const Offset& shift) {
-      const Offset halo{at[0] - shift[0] * tiling.tile[0], at[1] - shift[1] * tiling.tile[1],
-                        at[2] - shift[2] * tiling.tile[2]};
-      const auto end = [&](const Offset& cell) {
-        return (cell_index(cell) * group.cell_vectors + vector) * vector_bytes(numbers);
-      };
-      found.push_back({end(at), end(halo), shift, vector < group.ahead});
-    });
-  }
-  // In memory order, the ends of one cell are fetched together.
-  std::ranges::sort(found, {}, &Found::parent_end);
+    : tiling_(tiling), numbers_(numbers), spans_((tiling.block_cells() + 1) * EndSpan::Fields) {
+  const std::vector<Crossing> crossings = sorted_crossings(schedule, group, tiling);
+  count_ = std::ssize(crossings);
 
-  const Grid tiles{.size = tiling.tiles};
-  std::map<Offset, Word> directions;
-  count_ = std::ssize(found);
-  ends_.resize((2 * count_ + Crossing::lookahead) * Crossing::Fields);
-  for (Word index = 0; const auto& [parent_end, child_end, shift, ahead] : found) {
-    const auto add = [&](bool early, Word at, const Offset& towards, double neutral) {
-      const Word from = (early ? count_ + index : index) * box_stride_ + tiles.index(towards) * number_bytes(numbers);
-      const Word direction = directions.try_emplace(towards, directions.size()).first->second;
-      std::ranges::copy(std::array{at, from, direction, encode(numbers, neutral)},
-                        &ends_[(early ? index : count_ + index) * Crossing::Fields]);
-    };
-    add(ahead, parent_end, shift, 1);
-    add(!ahead, child_end, negated(shift), 0);
-    index++;
+  // A counting sort by cell. Each span first marks the end of its cell's part of the list, which then fills backwards.
+  const auto span_of = [&](Word cell, bool early) -> Word& {
+    return spans_[cell * EndSpan::Fields + (early ? EndSpan::Early : EndSpan::Late)];
+  };
+  Word total = End::lookahead;
+  for (const bool early : {true, false}) {
+    for (const Crossing& crossing : crossings) span_of(crossing.cell(early), early)++;
+    for (Word cell = 0; cell <= tiling.block_cells(); cell++) span_of(cell, early) = total += span_of(cell, early);
   }
-  for (std::byte*& mail : mail_) mail = arena.allocate(2 * count_ * box_stride_);
+  ends_.resize((total + End::lookahead) * End::Fields);
 
-  directions_ = std::ssize(directions);
-  neighbours_.resize(tiling.blocks * directions_);
-  for (const auto& [towards, direction] : directions)
-    for (Word tile = 0; tile < tiles.count(); tile++) {
-      const Offset at = tiles.position(tile);
-      if (tiles.contains({at[0] + towards[0], at[1] + towards[1], at[2] + towards[2]}))
-        neighbours_[tile / lanes * directions_ + direction] |= Word{1} << (tile % lanes);
+  const std::array<Word, 3> pitch = tiling.pitch();
+  for (const bool early : {true, false})
+    for (Word slot = 0; const Crossing& crossing : crossings) {
+      const bool parent = crossing.ahead == early;
+      const Way way{parent ? crossing.shift : Offset{} - crossing.shift, early, parent};
+      if (ways_.empty() || ways_.back() != way) ways_.push_back(way);
+      Word cell = 0;  // A child's end lies in its tile's halo, where the parent would be.
+      for (int axis = 0; axis < 3; axis++)
+        cell += (crossing.parent[axis] - (parent ? 0 : crossing.shift[axis] * tiling.tile[axis])) * pitch[axis];
+      Word* end = &ends_[--span_of(crossing.cell(early), early) * End::Fields];
+      end[End::At] = (cell * group.cell_vectors + crossing.vector) * vector_bytes(numbers);
+      end[End::SlotAndRoute] =
+          slot++ * vector_bytes(numbers) * End::routes_bytes + (std::ssize(ways_) - 1) * Route::Fields * word_bytes;
     }
+  for (Word& span : spans_) span = address_of(ends_.data() + span * End::Fields);
+
+  for (std::byte*& slots : slots_) slots = arena.allocate(tiling.blocks * count_ * vector_bytes(numbers));
+  for (Word block = 0; block < tiling.blocks; block++)
+    for (const Way& way : ways_) neighbours_.push_back(tiling.neighbour(block, way.towards));
+  routes_.resize(neighbours_.size() * Route::Fields);
 }
 
-void Borders::reset(Word block) const {
-  for (Word end = 0; end < 2 * count_; end++) {
-    const Word neutral = ends_[(end + count_) % (2 * count_) * Crossing::Fields + Crossing::Neutral];
-    fill(numbers_, mail_[1] + end * box_stride_ + block * vector_bytes(numbers_), lanes, neutral);
+void Borders::describe(Word block, Word round, std::span<Word> task) {
+  Word next = block * std::ssize(ways_);
+  task[cell::Task::EndSpans] = address_of(spans_.data());
+  task[cell::Task::Routes] = address_of(routes_.data() + next * Route::Fields);
+  for (const Way& way : ways_) {
+    const Tiling::Neighbour& other = neighbours_[next];
+    Word* route = &routes_[next++ * Route::Fields];
+    route[Route::Write] = address_of(slots_[(round + (way.early ? 0 : 1)) % 2]) +
+                          (way.early ? block : other.block) * count_ * vector_bytes(numbers_);
+    route[Route::Read] = route[Route::Write] + other.lane_shift * number_bytes(numbers_);
+    route[Route::Present] = round > 0 ? other.lanes : 0;
+    route[Route::Neutral] = encode(numbers_, way.parent ? 1 : 0);
   }
 }
 
-void Borders::describe(Word block, Word round, bool forward, std::span<Word> task) const {
-  using cell::Task;
-  const Word first = forward ? 0 : count_;
-  task[Task::Arrivals] = address_of(ends_.data());
-  task[Task::ArrivalCount] = 2 * count_;
-  task[Task::Departures] = address_of(ends_.data() + first * Crossing::Fields);
-  task[Task::DepartureCount] = count_;
-  task[Task::Neighbours] = address_of(neighbours_.data() + block * directions_);
-  task[Task::Outbox] = address_of(mail_[round % 2]) + first * box_stride_ + block * vector_bytes(numbers_);
-  task[Task::Inbox] = address_of(mail_[1 - round % 2]) + block * vector_bytes(numbers_);
-  task[Task::BoxStride] = box_stride_;
-}
-
-Word Borders::crossings(const Schedule::Edge& edge, const Tiling& tiling) {
+Word Borders::bytes(const Schedule::Edge& edge, const Tiling& tiling, Numbers numbers) {
   Word staying = 1;
   for (int axis = 0; axis < 3; axis++) staying *= std::max(0, tiling.tile[axis] - std::abs(edge.offset[axis]));
-  return tiling.block_cells() - staying;
-}
-
-Word Borders::bytes_per_crossing(const Tiling& tiling, Numbers numbers) {
-  return 2 * (2 * tiling.blocks * vector_bytes(numbers) + Crossing::Fields * Word{sizeof(Word)});
+  return (tiling.block_cells() - staying) * 2 * (tiling.blocks * vector_bytes(numbers) + End::Fields * word_bytes);
 }
 
 }  // namespace sg::bp

@@ -10,31 +10,37 @@
 
 namespace sg::bp {
 
-/// The edges that cross from one tile to another. Each end keeps its own copy of the message, and the copies meet
-/// through two mailboxes. A round posts to one and reads what the last round posted to the other, so a block can sweep
-/// there and back while it is in the cache.
+/// The edges that cross from one tile to another. Each end keeps its own copy of the message, and the two meet through
+/// two slots. In a round each end has one slot to itself: it reads what the other end left there, and leaves its own
+/// message in its place. Then they change slots. So a block can sweep there and back while it is in the cache.
 class Borders {
  public:
   Borders(const Schedule& schedule, const Schedule::Group& group, const Tiling& tiling, Numbers numbers, Arena& arena);
 
-  /// Posts λ = 1 and π = 0 from one block, for round 0.
-  void reset(Word block) const;
+  /// Fills the border fields of a cell::Task. In round 0 every end reads λ = 1 or π = 0.
+  void describe(Word block, Word round, std::span<Word> task);
 
-  /// Fills the border fields of a cell::Task.
-  void describe(Word block, Word round, bool forward, std::span<Word> task) const;
-
-  /// How many times an edge crosses a tile's border, and the bytes that each crossing takes.
-  static Word crossings(const Schedule::Edge& edge, const Tiling& tiling);
-  static Word bytes_per_crossing(const Tiling& tiling, Numbers numbers);
+  /// The memory that one edge's crossings take.
+  static Word bytes(const Schedule::Edge& edge, const Tiling& tiling, Numbers numbers);
 
  private:
+  /// What a cell::Route stands for.
+  struct Way {
+    Offset towards;  ///< In tiles, to the other end.
+    bool early;
+    bool parent;
+    bool operator==(const Way&) const = default;
+  };
+
+  const Tiling& tiling_;
   Numbers numbers_;
-  Word box_stride_;
   Word count_ = 0;
-  std::vector<Word> ends_;            ///< cell::Crossing; the ends that forward sweeps write, then their other ends.
-  std::array<std::byte*, 2> mail_{};  ///< What the ends have posted: [end][tile].
-  std::vector<Word> neighbours_;      ///< [block][direction]
-  Word directions_ = 0;
+  std::vector<Word> spans_;            ///< cell::EndSpan, for each cell and one more.
+  std::vector<Word> ends_;             ///< cell::End: the early ones, then the late ones.
+  std::array<std::byte*, 2> slots_{};  ///< [block][crossing]
+  std::vector<Way> ways_;
+  std::vector<Tiling::Neighbour> neighbours_;  ///< [block][way]
+  std::vector<Word> routes_;                   ///< [block][way]
 };
 
 }  // namespace sg::bp

@@ -114,7 +114,7 @@ struct Post {
 };
 
 struct Program {
-  enum Field { Deep, Fields };  ///< Deep: some edges cross z.
+  enum Field { Deep, Fields };  ///< Deep: some edges cross z, and so leave the cache between their two ends.
   /// Lifts, children first, only refresh their odds from below, so that a sweep carries λ through local edges.
   enum List { Receivers, Lifts, Bricks, Posts };
   static constexpr std::array lists{&Receiver::schema, &Brick::schema, &Brick::schema, &Post::schema};
@@ -141,22 +141,28 @@ struct Task {
     DampedFirst,
     DampedCount,
     DampedMemory,  ///< From a cell to its copy of the last π of each edge.
-    Arrivals,      ///< The crossings to fill before a forward sweep.
-    ArrivalCount,
-    Departures,  ///< Those that it writes.
-    DepartureCount,
-    Neighbours,  ///< For each direction, the lanes that have a tile there.
-    Inbox,
-    Outbox,
-    BoxStride,
+    EndSpans,
+    Routes,
     Fields
   };
 };
 
-/// One end of an edge that crosses a tile's border.
-struct Crossing {
-  static constexpr int lookahead = 64;  ///< A list has this many spare crossings after its last.
-  enum Field { At, From, Direction, Neutral, Fields };
+/// One end of an edge that crosses a tile's border. Forward sweeps write the early end, and backward ones the late.
+struct End {
+  static constexpr int lookahead = 128;  ///< The list has this many spare ends before and after it.
+  static constexpr Word routes_bytes = Word{1} << 20;
+  /// At is from the block's cells. The other is its slot's offset × routes_bytes, plus its route's offset.
+  enum Field { At, SlotAndRoute, Fields };
+};
+
+/// For each cell, the addresses of its first early and first late end. They stop at the next cell's.
+struct EndSpan {
+  enum Field { Early, Late, Fields };
+};
+
+/// Where the slots of similar ends lie this round. Present has the lanes with a tile there; the others read Neutral.
+struct Route {
+  enum Field { Read, Write, Present, Neutral, Fields };
 };
 
 /// Vectors of floats for each symbol, which measuring passes add to.

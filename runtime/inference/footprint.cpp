@@ -50,8 +50,7 @@ Footprint footprint_of(const Model& model, const Schedule& schedule, const Exten
       share.bytes += cells * static_cast<double>(1 + node.edges_out.size()) /
                      static_cast<double>(group.planes.size() + group.edges.size());
       for (const int edge : node.edges_out)
-        share.bytes += static_cast<double>(Borders::crossings(schedule.edges[edge], tiling) *
-                                           Borders::bytes_per_crossing(tiling, numbers));
+        share.bytes += static_cast<double>(Borders::bytes(schedule.edges[edge], tiling, numbers));
     }
   }
   return footprint;

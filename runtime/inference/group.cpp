@@ -54,7 +54,7 @@ void Group::find_inside(Word index, Block& block) const {
   for (int axis = 0; axis < 3; axis++) {
     block.inside[axis].resize(layout.tile[axis]);
     for (int lane = 0; lane < lanes; lane++) {
-      const int left = layout.grid.size[axis] - layout.tile_position(index * lanes + lane)[axis] * layout.tile[axis];
+      const int left = layout.grid.size[axis] - layout.corner(index, lane)[axis];
       for (int at = 0; at < std::min(left, layout.tile[axis]); at++) block.inside[axis][at] |= Word{1} << lane;
     }
   }
@@ -90,7 +90,6 @@ void Group::reset(Word block) {
   fill(numbers, own.cells + plan().ahead * vector_bytes(numbers), (edges - plan().ahead) * lanes, 0);
   for (Word cell = 1; cell < tiling().stored_cells() - 2 * tiling().margin() && cell_bytes() > 0; cell++)
     std::memcpy(own.cells + cell * cell_bytes(), own.cells, cell_bytes());
-  borders_.reset(block);
   own.round = 0;
 
   const Word count = tiling().block_cells() * lanes;
@@ -168,7 +167,7 @@ void Group::sweep(Word block, SweepPass pass, Damping damping) {
     task[Task::DampedCount] = damping.copied_edges(plan(), forward);
     task[Task::DampedMemory] = address_of(own.copy) - address_of(own.cells);
   }
-  borders_.describe(block, own.round, forward, task);
+  borders_.describe(block, own.round, task);
   if (!forward) own.round++;
   if (pass == SweepPass::Backward)
     for (std::size_t symbol = 0; symbol < symbols_.size(); symbol++)

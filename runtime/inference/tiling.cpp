@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "runtime/inference/box.h"
+
 namespace sg::bp {
 namespace {
 
@@ -25,6 +27,14 @@ Word block_count(const Grid& grid, const Schedule::Group& group) {
   return std::clamp(2 * ((bricks + lanes * usual_tile_cells) / (2 * lanes * usual_tile_cells)), Word{2}, most_blocks);
 }
 
+/// Visits the counts along each axis, up to `most`, whose product is at most `total` and whose first is as large as it
+/// can be.
+template <class Visit>
+void for_each_split(int total, const Offset& most, const Visit& visit) {
+  for (int z = 1; z <= std::min(most[2], total); z++)
+    for (int y = 1; y <= std::min(most[1], total / z); y++) visit(Offset{std::min(most[0], total / z / y), y, z});
+}
+
 }  // namespace
 
 std::array<Word, 3> Tiling::pitch() const {
@@ -38,13 +48,37 @@ Word Tiling::stored_cells() const {
   return tile[0] + (tile[1] - 1) * pitch()[1] + (tile[2] - 1) * pitch()[2] + 2 * margin();
 }
 
-Offset Tiling::tile_position(Word index) const { return Grid{.size = tiles}.position(index); }
+Offset Tiling::corner(Word block, int lane) const {
+  const Offset region = Grid{.size = regions}.position(lane);
+  Offset at = Grid{.size = tiles}.position(block);
+  for (int axis = 0; axis < 3; axis++) at[axis] = (region[axis] * tiles[axis] + at[axis]) * tile[axis];
+  return at;
+}
+
+Tiling::Neighbour Tiling::neighbour(Word block, const Offset& towards) const {
+  const Grid of_lanes{.size = regions};
+  const Grid of_blocks{.size = tiles};
+  Offset at = of_blocks.position(block) + towards;
+  Offset shift{};
+  for (int axis = 0; axis < 3; axis++) {
+    shift[axis] = divide_down(at[axis], tiles[axis]);
+    at[axis] -= shift[axis] * tiles[axis];
+  }
+  Word present = 0;
+  for (Word lane = 0; lane < of_lanes.count(); lane++)
+    if (of_lanes.contains(of_lanes.position(lane) + shift)) present |= Word{1} << lane;
+  return {of_blocks.index(at), of_lanes.index(shift), present};
+}
 
 Tiling::Place Tiling::place_of(Word brick) const {
   if (flat) return {brick / lanes / tile[0], {static_cast<int>(brick / lanes % tile[0]), 0, 0}, brick % lanes};
-  const Offset at = grid.position(brick);
-  const Word index = Grid{.size = tiles}.index({at[0] / tile[0], at[1] / tile[1], at[2] / tile[2]});
-  return {index / lanes, {at[0] % tile[0], at[1] % tile[1], at[2] % tile[2]}, index % lanes};
+  const auto split = [](const Offset& at, const Offset& size) {
+    return std::pair(Offset{at[0] / size[0], at[1] / size[1], at[2] / size[2]},
+                     Offset{at[0] % size[0], at[1] % size[1], at[2] % size[2]});
+  };
+  const auto [of_tile, cell] = split(grid.position(brick), tile);
+  const auto [region, within] = split(of_tile, tiles);
+  return {Grid{.size = tiles}.index(within), cell, Grid{.size = regions}.index(region)};
 }
 
 Word Tiling::port_index(Word brick) const {
@@ -61,29 +95,31 @@ Tiling make_tiling(const Grid& grid, const Schedule::Group& group) {
     tiling.blocks = divide_up(cells, tiling.tile[0]);
     return tiling;
   }
-  const auto wanted = static_cast<int>(block_count(grid, group) * lanes);
-  const auto most = [&](int axis, int left) {
-    return std::clamp(grid.size[axis] / std::clamp(4 * group.reach[axis], shortest_side, 2 * shortest_side), 1, left);
-  };
-  double best = std::numeric_limits<double>::infinity();
-  for (int x = 1; x <= most(0, wanted); x++)
-    for (int y = 1; y <= most(1, wanted / x); y++) {
-      const Offset counts{x, y, most(2, wanted / x / y)};
-      Offset tile{};
-      double cost = 1;
-      for (int axis = 0; axis < 3; axis++) {
-        tile[axis] = static_cast<int>(divide_up(grid.size[axis], counts[axis]));
-        cost *= tile[axis] + (counts[axis] > 1 ? border_cost : 0);
-      }
-      if (cost >= best) continue;
-      best = cost;
-      tiling.tile = tile;
-    }
+  Offset most{};
   for (int axis = 0; axis < 3; axis++) {
-    tiling.tiles[axis] = static_cast<int>(divide_up(grid.size[axis], tiling.tile[axis]));
+    const int shortest = std::clamp(4 * group.reach[axis], shortest_side, 2 * shortest_side);
+    most[axis] = std::max(1, (grid.size[axis] + shortest / 2) / shortest);
     tiling.reach[axis] = std::min(group.reach[axis], grid.size[axis]);
   }
-  tiling.blocks = divide_up(Grid{.size = tiling.tiles}.count(), lanes);
+  const auto wanted = static_cast<int>(block_count(grid, group));
+  double best = std::numeric_limits<double>::infinity();
+  for_each_split(lanes, most, [&](const Offset& regions) {
+    for_each_split(wanted, {most[0] / regions[0], most[1] / regions[1], most[2] / regions[2]},
+                   [&](const Offset& tiles) {
+                     const Word blocks = Grid{.size = tiles}.count();
+                     // Fewer blocks are less work in all, but each is more work for its thread.
+                     auto cost = static_cast<double>(blocks + wanted);
+                     Offset tile{};
+                     for (int axis = 0; axis < 3; axis++) {
+                       const int count = regions[axis] * tiles[axis];
+                       tile[axis] = static_cast<int>(divide_up(grid.size[axis], count));
+                       cost *= tile[axis] + (count > 1 ? border_cost : 0);
+                     }
+                     if (cost >= best) return;
+                     best = cost;
+                     tiling = {grid, false, tile, regions, tiles, tiling.reach, blocks};
+                   });
+  });
   return tiling;
 }
 

@@ -11,13 +11,16 @@ namespace sg::bp {
 /// How a grid is spread over vector lanes. It depends on the grid and the grammar alone, never on the threads.
 ///
 /// With edges between cells, the grid is cut into near-square tiles; each lane sweeps its own tile in order, and
-/// `lanes` tiles make a block. Without them it is flat: a cell is `lanes` neighbouring bricks, and ports are rasters.
+/// `lanes` tiles make a block. Each lane has one region of the grid, and a block takes the same tile of every region,
+/// so its neighbours on one side are all in one other block.
+/// Without such edges it is flat: a cell is `lanes` neighbouring bricks, and ports are rasters.
 struct Tiling {
   Grid grid;
   bool flat = true;
-  Offset tile{1, 1, 1};   ///< Cells in a block along each axis.
-  Offset tiles{1, 1, 1};  ///< Along each axis.
-  Offset reach{};         ///< The halo.
+  Offset tile{1, 1, 1};     ///< Cells in a block along each axis.
+  Offset regions{1, 1, 1};  ///< In the grid along each axis; no more than `lanes` in all.
+  Offset tiles{1, 1, 1};    ///< In a region along each axis.
+  Offset reach{};           ///< The halo.
   Word blocks = 1;
 
   [[nodiscard]] Word block_cells() const { return Word{tile[0]} * tile[1] * tile[2]; }
@@ -28,8 +31,15 @@ struct Tiling {
   [[nodiscard]] Word margin() const;
   [[nodiscard]] Word stored_cells() const;
 
-  /// A tile's place among the tiles. Past the last tile, z is out of range.
-  [[nodiscard]] Offset tile_position(Word index) const;
+  /// A tile's first grid point. For a lane without a region, z is out of range.
+  [[nodiscard]] Offset corner(Word block, int lane) const;
+  struct Neighbour {
+    Word block = 0;
+    Word lane_shift = 0;
+    Word lanes = 0;  ///< A mask of those that have such a neighbour.
+  };
+  /// Of a block's tiles, this many tiles away.
+  [[nodiscard]] Neighbour neighbour(Word block, const Offset& towards) const;
   struct Place {
     Word block = 0;
     Offset cell{};
@@ -43,6 +53,10 @@ struct Tiling {
   void for_each_run(Word block, Visit&& visit) const;
 };
 
+constexpr int divide_down(int dividend, int divisor) {
+  return dividend >= 0 ? dividend / divisor : (dividend + 1) / divisor - 1;
+}
+
 Tiling make_tiling(const Grid& grid, const Schedule::Group& group);
 
 template <class Visit>
@@ -53,10 +67,7 @@ void Tiling::for_each_run(Word block, Visit&& visit) const {
     return;
   }
   std::array<Offset, lanes> corners{};
-  for (int lane = 0; lane < lanes; lane++) {
-    const Offset at = tile_position(block * lanes + lane);
-    corners[lane] = {at[0] * tile[0], at[1] * tile[1], at[2] * tile[2]};
-  }
+  for (int lane = 0; lane < lanes; lane++) corners[lane] = corner(block, lane);
   // Short runs keep the cells that all the lanes write to in the first-level cache.
   constexpr int longest_run = 256;
   for (int z = 0; z < tile[2]; z++)
