@@ -8,6 +8,8 @@ endfunction()
 # These skip themselves without the real data, and take only a little of it.
 set(arguments_10_face_table ${PROJECT_SOURCE_DIR}/../shared/data/faces 40 20)
 set(arguments_11_covered_mouth ${PROJECT_SOURCE_DIR}/../shared/data/faces)
+set(arguments_12_sampled_mouths ${PROJECT_SOURCE_DIR}/../shared/data/faces 100)
+set(arguments_13_eye_roc ${PROJECT_SOURCE_DIR}/../shared/data/faces 100 50)
 
 file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/[0-9]*/run.sh)
 foreach(script ${scripts})
