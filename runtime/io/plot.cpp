@@ -21,18 +21,6 @@ constexpr double legend_row = 20;
 /// Okabe and Ito's colours, which the colour-blind can tell apart.
 constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"};
 
-std::string escaped(std::string_view text) {
-  std::string xml;
-  for (const char letter : text) {
-    if (letter == '<' || letter == '>' || letter == '&') {
-      xml += fmt::format("&#{};", int{letter});
-    } else {
-      xml += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-    }
-  }
-  return xml;
-}
-
 bool is_finite(const Point& point) { return std::isfinite(point[0]) && std::isfinite(point[1]); }
 
 /// An axis with ticks at round numbers.
@@ -83,7 +71,7 @@ class Scale {
 
 std::string text_at(double x, double y, std::string_view anchor, std::string_view text, std::string_view more = "") {
   return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" text-anchor=\"{}\"{}>{}</text>\n", x, y, anchor, more,
-                     escaped(text));
+                     xml_escaped(text));
 }
 
 std::string axes_svg(const Plot& plot, const Scale& x, const Scale& y) {
@@ -121,6 +109,18 @@ std::string line_svg(const std::vector<Point>& points, Plot::Line::Style style, 
 }
 
 }  // namespace
+
+std::string xml_escaped(std::string_view text) {
+  std::string xml;
+  for (const char letter : text) {
+    if (letter == '<' || letter == '>' || letter == '&') {
+      xml += fmt::format("&#{};", int{letter});
+    } else {
+      xml += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    }
+  }
+  return xml;
+}
 
 std::string plot_svg(const Plot& plot) {
   const Scale x(plot, 0);

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace sg {
@@ -24,6 +25,9 @@ struct Plot {
   Axis x, y;
   std::vector<Line> lines;
 };
+
+/// Text for between the tags of SVG or HTML.
+std::string xml_escaped(std::string_view text);
 
 /// The text of an SVG file.
 std::string plot_svg(const Plot& plot);

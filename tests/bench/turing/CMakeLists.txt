@@ -1,0 +1,3 @@
+add_executable(sg_bench_turing)
+sg_use_folder(sg_bench_turing)
+target_link_libraries(sg_bench_turing PRIVATE sg_turing)

@@ -1,0 +1,1 @@
+sg_folder_tests(sg_turing_tests sg_turing)
