@@ -32,3 +32,15 @@ share_near() {
     | $ours[0] | places | map(. as $a | if any($others[]; near($a)) then 1 else 0 end)
     | add / length * 1000 | round / 1000'
 }
+
+# examine TESTS RESPONDENT ARGUMENT... gives Turing tests to a built-in respondent, with the results in TESTS-RESPONDENT.
+examine() {
+  echo "The respondent $2:"
+  sgc turing run "$1.json" -o "$1-$2" -- sgc turing respond "${@:2}"
+}
+
+# scored FOLDER FIELD [KIND] is a figure of such results.
+scored() { jq ".scores.${3:-all}.$2" "$1/scores.json"; }
+
+# lead FOLDER OTHER is the difference between two scores.
+lead() { jq -n "($(scored "$1" score) - $(scored "$2" score)) * 1000 | round / 1000"; }

@@ -1,4 +1,5 @@
-file(GLOB standard_grammars CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/stdlib/*.sg ${PROJECT_SOURCE_DIR}/stdlib/*.weights)
+file(GLOB standard_grammars CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/stdlib/*.sg ${PROJECT_SOURCE_DIR}/stdlib/*.weights
+     ${PROJECT_SOURCE_DIR}/stdlib/*.vocabulary)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/standard_library.cpp)
 add_custom_command(
   OUTPUT ${embedded}

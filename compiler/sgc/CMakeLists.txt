@@ -14,6 +14,12 @@ sg_embed_pages(sgc_commands viewer_pages compiler/sgc/view/pages.h view/page)
 set_source_files_properties(${interactive} PROPERTIES COMPILE_OPTIONS -O1)
 set_source_files_properties(workbench/flat_map.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-math-errno")
 
+file(GLOB turing CONFIGURE_DEPENDS turing/*.cpp)
+target_sources(sgc_commands PRIVATE ${turing})
+target_link_libraries(sgc_commands PRIVATE sg_turing)
+sg_embed_pages(sgc_commands preparation_pages compiler/sgc/turing/page.h turing/page)
+set_source_files_properties(${turing} PROPERTIES COMPILE_OPTIONS -O1)
+
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS
                                                         SG_VERSION="${PROJECT_VERSION}")
 add_subdirectory(program)

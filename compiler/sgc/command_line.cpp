@@ -3,6 +3,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <span>
 
 #include "compiler/sgc/option_values.h"
 #include "compiler/sgc/usage/usage.h"
@@ -220,12 +221,16 @@ void describe(CLI::App& command, ReplOptions& options) {
   command.get_option("GRAMMAR")->required(false);
 }
 
+void add_port(CLI::App& command, int& port) {
+  add(command, "--port", "N", "The port on 127.0.0.1 (default: any free one)", [&](Text text) {
+    port = parse_count("--port", text, 0);
+    if (port > 65535) throw UsageError("--port is at most 65535");
+  });
+}
+
 void describe(CLI::App& command, ViewOptions& options) {
   add_workbench(command, options);
-  add(command, "--port", "N", "The port on 127.0.0.1 (default: any free one)", [&](Text text) {
-    options.port = parse_count("--port", text, 0);
-    if (options.port > 65535) throw UsageError("--port is at most 65535");
-  });
+  add_port(command, options.port);
 }
 
 void describe(CLI::App& command, FmtOptions& options) {
@@ -238,12 +243,109 @@ void describe(CLI::App& command, FmtOptions& options) {
       "--check", [&] { options.check = true; }, "Change nothing, and fail if a file would change");
 }
 
+void add_annotations(CLI::App& command, Text help, TuringScenes& options) {
+  add_repeated(command, "--annotations", "FILE", help, [&](Text text) { options.annotations.emplace_back(text); });
+  add_repeated(command, "--images", "DIR", "A folder of images, or one image",
+               [&](Text text) { options.images.emplace_back(text); });
+  add_repeated(command, "--where", "FIELD=VALUE", "Take only such scenes, as in split=train", [&](Text text) {
+    const std::size_t sign = text.find('=');
+    if (sign == 0 || sign == std::string::npos) throw UsageError("--where takes FIELD=VALUE, not '" + text + "'");
+    options.where[text.substr(0, sign)].push_back(text.substr(sign + 1));
+  });
+}
+
+CLI::Option* add_scene_grammar(CLI::App& command, Text help, CommonOptions& options) {
+  add_common(command, options, "The size of each sampled scene");
+  command.remove_option(command.get_option("GRAMMAR"));
+  return add(command, "--grammar", "GRAMMAR", help, into(options.grammar));
+}
+
+void add_draws(CLI::App& command, Text count_help, TuringScenes& options) {
+  add(command, "--count", "N", count_help, [&](Text text) { options.count = parse_count("--count", text, 1); });
+  add(command, "--seed", "N", "The same seed gives the same result (default 0)",
+      [&](Text text) { options.seed = parse_seed(text); });
+}
+
+void add_vocabulary(CLI::App& command, std::string& vocabulary) {
+  add(command, "VOCABULARY", "", "A vocabulary file, std.vrd or std.jaad", into(vocabulary))->required();
+}
+
+void describe(CLI::App& command, TuringTrainOptions& options) {
+  add_vocabulary(command, options.vocabulary);
+  add_output(command, "FILE", "The trained engine", options.output)->required();
+  add_annotations(command, "JSON lines, Visual Genome's or COCO's JSON, or CSV labels", options);
+  add_scene_grammar(command, "Train on scenes sampled from this, instead of annotations", options.common);
+  add_draws(command, "How many scenes to sample (default 20000)", options);
+  add(command, "--tolerance", "T", "How far from one half a question's probability may be (default 0.15)",
+      [&](Text text) {
+        options.tolerance = parse_fraction("--tolerance", text);
+        if (*options.tolerance > 0.5) throw UsageError("--tolerance is at most 0.5");
+      });
+  add(command, "--min-scenes", "N", "How many scenes must match the history that is kept (default 40)",
+      [&](Text text) { options.min_scenes = parse_count("--min-scenes", text, 1); });
+}
+
+void describe(CLI::App& command, TuringSampleOptions& options) {
+  add_vocabulary(command, options.vocabulary);
+  add_output(command, "DIR", "The folder for scenes.jsonl and the images", options.output)->required();
+  add_scene_grammar(command, "A .sg file, or a standard name", options.common)->required();
+  add_draws(command, "How many scenes (default 1)", options);
+}
+
+void describe(CLI::App& command, TuringPrepareOptions& options) {
+  add(command, "ENGINE", "", "From `sgc turing train`", into(options.engine))->required();
+  add_output(command, "FILE", "The tests; a person goes on where the file left off", options.output)->required();
+  add_annotations(command, "Answer from these, in the person's place", options);
+  add_draws(command, "Take only this many images, at random", options);
+  add_port(command, options.port);
+}
+
+void describe(CLI::App& command, TuringRunOptions& options) {
+  add(command, "TESTS", "", "From `sgc turing prepare`", into(options.tests))->required();
+  add(command, "PROGRAM", "...", "The respondent and its arguments, after --", onto(options.command))
+      ->required()
+      ->expected(-1)
+      ->take_all()
+      ->allow_extra_args();
+  add_output(command, "DIR", "The folder for the answers, the scores and the report", options.output)->required();
+  add(command, "--timeout", "SECONDS", "For each reply; the first gets ten times as long (default 60)", [&](Text text) {
+    options.timeout = parse_distance("--timeout", text);
+    if (options.timeout == 0) throw UsageError("--timeout must be more than 0");
+  });
+}
+
+void describe(CLI::App& command, TuringRespondOptions& options) {
+  add_choice(command, "RESPONDENT", {"coin", "blind", "annotations", "grammar"}, "Who answers",
+             into(options.respondent))
+      ->required();
+  add(command, "--engine", "FILE", "For blind: the engine that prepared the tests", into(options.engine));
+  add(command, "--games", "N", "For blind: how many tests to practise on (default 1000)",
+      [&](Text text) { options.games = parse_count("--games", text, 0); });
+  add_annotations(command, "For annotations: what to answer from", options);
+  add_scene_grammar(command, "For grammar: the grammar whose posterior answers", options.common);
+  command.remove_option(command.get_option("--size"));
+  add(command, "--seed", "N", "The same seed gives the same replies (default 0)",
+      [&](Text text) { options.seed = parse_seed(text); });
+  add_run(command, options.run);
+}
+
 template <class Options>
 void add_command(CLI::App& app, Text name, Text help, Request& request) {
   auto options = std::make_shared<Options>();
   CLI::App& command = *app.add_subcommand(name, help);
   describe(command, *options);
   command.callback([options, &request] { request = *options; });
+}
+
+void add_turing(CLI::App& app, Request& request) {
+  CLI::App& turing = *app.add_subcommand("turing", "Test a vision system by yes/no questions that cannot be guessed");
+  turing.require_subcommand(1);
+  add_command<TuringTrainOptions>(turing, "train", "Train the query engine on annotated or sampled scenes", request);
+  add_command<TuringSampleOptions>(turing, "sample", "Draw a grammar's images, with annotations", request);
+  add_command<TuringPrepareOptions>(turing, "prepare", "Make tests from a person's answers or from annotations",
+                                    request);
+  add_command<TuringRunOptions>(turing, "run", "Give tests to a program, and score it", request);
+  add_command<TuringRespondOptions>(turing, "respond", "Be a respondent to compare with", request);
 }
 
 usage::Command usage_of(const CLI::App& app) {
@@ -253,7 +355,9 @@ usage::Command usage_of(const CLI::App& app) {
     for (Text name : option->get_snames()) described.flags.push_back("-" + name);
     for (Text name : option->get_lnames()) described.flags.push_back("--" + name);
     if (option->get_items_expected_max() > 0)
-      described.form = described.flags.empty() ? option->get_name() : option->get_type_name();
+      described.form = described.flags.empty() && option->get_type_name().find('|') == std::string::npos
+                           ? option->get_name()
+                           : option->get_type_name();
     described.help = option->get_description();
     described.required = option->get_required();
     described.repeats = option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
@@ -268,13 +372,16 @@ std::string generate(const CLI::App& app, Text kind) {
   return kind == "bash" ? usage::bash_completion(program) : usage::zsh_completion(program);
 }
 
-void require_command(const CLI::App& app, const std::vector<std::string>& arguments) {
+void require_command(const CLI::App& app, std::span<const std::string> arguments) {
   std::vector<std::string> names;
   for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (names.empty()) return;
   if (arguments.empty()) throw UsageError("give a command: " + list_of(names));
   const std::string& first = arguments[0];
-  if (!first.starts_with('-') && std::ranges::count(names, first) == 0)
+  if (first.starts_with('-')) return;
+  if (std::ranges::count(names, first) == 0)
     throw UsageError("there is no command '" + first + "'; " + did_you_mean(first, names, "use " + list_of(names)));
+  require_command(*app.get_subcommand(first), arguments.subspan(1));
 }
 
 }  // namespace
@@ -300,8 +407,10 @@ Request parse_command_line(std::vector<std::string> arguments) {
   add_command<ReplOptions>(app, "repl", "Edit and question a grammar in the terminal", request);
   add_command<ViewOptions>(app, "view", "Explore a grammar in a browser, as you edit it", request);
   add_command<FmtOptions>(app, "fmt", "Format grammars in place", request);
+  add_turing(app, request);
 
   require_command(app, arguments);
+  const std::vector<std::string> after_dashes(std::ranges::find(arguments, "--"), arguments.end());
   std::ranges::reverse(arguments);  // As CLI11 wants them.
   try {
     app.parse(arguments);
@@ -313,6 +422,12 @@ Request parse_command_line(std::vector<std::string> arguments) {
     return Message{generated};
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());
+  }
+  // CLI11 would take a word in square brackets for a list.
+  if (auto* run = std::get_if<TuringRunOptions>(&request); run != nullptr && after_dashes.size() > 1) {
+    if (std::ranges::count(after_dashes, run->command[0]) == 0)
+      throw UsageError("'" + run->command[0] + "' comes before --; the program and its arguments go after it");
+    run->command.assign(after_dashes.begin() + 1, after_dashes.end());
   }
   return request;
 }

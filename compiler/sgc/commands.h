@@ -16,5 +16,10 @@ int run_command(const ExportOptions& options, const Console& console);
 int run_command(const ReplOptions& options, const Console& console);
 int run_command(const ViewOptions& options, const Console& console);
 int run_command(const FmtOptions& options, const Console& console);
+int run_command(const TuringTrainOptions& options, const Console& console);
+int run_command(const TuringSampleOptions& options, const Console& console);
+int run_command(const TuringPrepareOptions& options, const Console& console);
+int run_command(const TuringRunOptions& options, const Console& console);
+int run_command(const TuringRespondOptions& options, const Console& console);
 
 }  // namespace sgc

@@ -137,13 +137,56 @@ struct FmtOptions {
   bool check = false;
 };
 
+/// The scenes of a step of `sgc turing`: annotated ones, or a grammar's.
+struct TuringScenes {
+  std::vector<std::filesystem::path> annotations;
+  std::vector<std::filesystem::path> images;
+  std::map<std::string, std::vector<std::string>> where;
+  CommonOptions common;
+  std::optional<int> count;
+  std::uint64_t seed = 0;
+};
+
+struct TuringTrainOptions : TuringScenes {
+  std::string vocabulary;
+  std::string output;
+  std::optional<double> tolerance;
+  std::optional<int> min_scenes;
+};
+
+struct TuringSampleOptions : TuringScenes {
+  std::string vocabulary;
+  std::string output;
+};
+
+struct TuringPrepareOptions : TuringScenes {
+  std::string engine;
+  std::string output;
+  int port = 0;  ///< 0: any free one.
+};
+
+struct TuringRunOptions {
+  std::string tests;
+  std::string output;
+  std::vector<std::string> command;
+  double timeout = 60;  ///< Seconds.
+};
+
+struct TuringRespondOptions : TuringScenes {
+  std::string respondent;
+  std::string engine;
+  std::optional<int> games;
+  RunOptions run;
+};
+
 /// The answer to --help or --version.
 struct Message {
   std::string text;
 };
 
 using Request = std::variant<Message, CheckOptions, InferOptions, LearnOptions, EvalOptions, SampleOptions,
-                             CompileOptions, ExportOptions, ReplOptions, ViewOptions, FmtOptions>;
+                             CompileOptions, ExportOptions, ReplOptions, ViewOptions, FmtOptions, TuringTrainOptions,
+                             TuringSampleOptions, TuringPrepareOptions, TuringRunOptions, TuringRespondOptions>;
 
 /// Throws UsageError.
 Request parse_command_line(std::vector<std::string> arguments);

@@ -32,6 +32,9 @@ def test_bash(complete):
     assert complete("check", "sta") == ["plusdirs"]
     assert complete("infer", "std.curves", "") == complete("infer", "--evidence", "INK", "=", "") == ["default"]
     assert complete("infer", "--threads", "") == []
+    assert complete("turing", "pre") == ["prepare"]
+    assert complete("turing", "run", "--time") == ["--timeout"]
+    assert complete("turing", "respond", "b") == ["blind"]
 
 
 def test_zsh_and_the_man_page_have_every_option(sgc):

@@ -17,8 +17,8 @@ _sgc() {
     elif [[ ${COMP_WORDS[i]} == -* ]]; then
       _sgc_describe "$command" "${COMP_WORDS[i]}"
       [[ $kind == none ]] || option=${COMP_WORDS[i]}
-    elif [[ $command == - ]]; then
-      command=${COMP_WORDS[i]}
+    elif _sgc_describe "$command" 0 && [[ $kind == commands ]]; then
+      command="$command ${COMP_WORDS[i]}"
     else
       positionals=$((positionals + 1))
     fi
@@ -77,8 +77,8 @@ std::string describe(const std::string& name, const Command& command) {
   }
   std::string names;
   for (const Command& inner : command.commands) names.append(names.empty() ? "" : " ").append(inner.name);
-  if (!names.empty()) cases += fmt::format("        0) kind=words words='{}' ;;\n", names);
-  return fmt::format("    {})\n      flags='{}'\n      case $2 in\n{}      esac\n      ;;\n", name, flags, cases);
+  if (!names.empty()) cases += fmt::format("        0) kind=commands words='{}' ;;\n", names);
+  return fmt::format("    '{}')\n      flags='{}'\n      case $2 in\n{}      esac\n      ;;\n", name, flags, cases);
 }
 
 }  // namespace
@@ -89,7 +89,7 @@ std::string bash_completion(const Command& program) {
       "# Takes a command, and a flag or an argument's position.\n"
       "_sgc_describe() {\n  flags='' kind=none words=''\n  case $1 in\n" +
       describe("-", program);
-  for (const Command& command : program.commands) text += describe(command.name, command);
+  for (const Command& command : all_commands(program)) text += describe("- " + command.name, command);
   return text + "  esac\n}\n" + completer;
 }
 

@@ -61,11 +61,12 @@ std::string entry(const Option& option) {
 std::string man_page(const Command& program, const std::string& version) {
   std::string text = fmt::format(".TH SGC 1 \"\" \"{}\" \"User Commands\"\n.nh\n.SH NAME\n{} \\- {}\n.SH SYNOPSIS\n",
                                  version, program.name, program.help);
-  for (const Command& command : program.commands) text += synopsis(program.name, command) + ".br\n";
+  for (const Command& command : all_commands(program))
+    if (command.commands.empty()) text += synopsis(program.name, command) + ".br\n";
   text += ".SH OPTIONS\n";
   for (const Option& option : program.options) text += entry(option);
   text += ".SH COMMANDS\n";
-  for (const Command& command : program.commands) {
+  for (const Command& command : all_commands(program)) {
     text += fmt::format(".SS {}\n{}.\n", roff(command.name), roff(command.help));
     for (const Option& option : command.options)
       if (option.flags != program.options[0].flags) text += entry(option);  // Every command has --help.

@@ -28,6 +28,18 @@ std::string Option::words() const {
   return text;
 }
 
+std::vector<Command> all_commands(const Command& program) {
+  std::vector<Command> all;
+  for (const Command& command : program.commands) {
+    all.push_back(command);
+    for (Command& inner : all_commands(command)) {
+      inner.name.insert(0, command.name + " ");
+      all.push_back(std::move(inner));
+    }
+  }
+  return all;
+}
+
 std::string escaped(const std::string& text, const std::string& special, const std::string& escape) {
   std::string result;
   for (const char letter : text) {

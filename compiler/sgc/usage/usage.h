@@ -28,6 +28,9 @@ struct Command {
   std::vector<Command> commands;
 };
 
+/// Every command under a program, each after its group and with a name such as "turing train".
+std::vector<Command> all_commands(const Command& program);
+
 std::string bash_completion(const Command& program);
 std::string zsh_completion(const Command& program);
 std::string man_page(const Command& program, const std::string& version);

@@ -41,32 +41,38 @@ std::string arguments(const Command& command, const std::string& indent) {
   return text;
 }
 
+/// Completes a command's arguments or, for a group, the name of one of its commands and then that one's.
+std::string completion(const Command& command, const std::string& indent) {
+  if (command.commands.empty()) return arguments(command, indent) + "\n";
+  std::string names;
+  std::string cases;
+  for (const Command& inner : command.commands) {
+    names += fmt::format("{}  {}\n", indent, quoted(inner.name + ":" + inner.help));
+    cases += fmt::format("{0}  rest,{1})\n{2}{0}    ;;\n", indent, inner.name, completion(inner, indent + "    "));
+  }
+  return fmt::format(R"({0}sgc_commands=(
+{1}{0})
+{2} \
+{0}  ":command:->command" \
+{0}  "*::argument:->rest" && return
+{0}case $state,$words[1] in
+{0}  command,*) _describe command sgc_commands ;;
+{3}{0}esac
+)",
+                     indent, names, arguments(command, indent), cases);
+}
+
 }  // namespace
 
 std::string zsh_completion(const Command& program) {
-  std::string names;
-  std::string cases;
-  for (const Command& command : program.commands) {
-    names += "  " + quoted(command.name + ":" + command.help) + "\n";
-    cases += fmt::format("  rest,{})\n{}\n    ;;\n", command.name, arguments(command, "    "));
-  }
-  return fmt::format(R"(#compdef sgc
+  return R"(#compdef sgc
 # Zsh completion for sgc, from `sgc --generate zsh`.
 
 local context state state_descr line
 local -A opt_args
-local -a sgc_commands=(
-{})
+local -a sgc_commands
 
-{} \
-  ":command:->command" \
-  "*::argument:->rest" && return
-
-case $state,$words[1] in
-  command,*) _describe command sgc_commands ;;
-{}esac
-)",
-                     names, arguments(program, ""), cases);
+)" + completion(program, "");
 }
 
 }  // namespace sgc::usage
