@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "runtime/grammar/typeset.h"
 #include "runtime/io/file.h"
 
 namespace sgc {
@@ -80,7 +81,7 @@ std::uint64_t parse_seed(std::string_view text) {
 
 std::pair<std::string, double> parse_setting(std::string_view text) {
   const auto [name, number] = split_assignment(text);
-  const std::optional<double> value = whole_text_as<double>(number);
+  const std::optional<double> value = whole_text_as<double>(sg::with_plain_signs(number));
   if (name.empty() || !value) refuse("--set", text, "NAME=NUMBER");
   return {name, *value};
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "runtime/grammar/pose.h"
+#include "runtime/grammar/typeset.h"
 #include "runtime/scenes/region.h"
 
 namespace sg {
@@ -29,7 +30,9 @@ std::string listed(const Items& items, const Name& name_of) {
 
 class RegionReader {
  public:
-  RegionReader(const Model& model, std::string_view text) : model_(&model) { region_.text = trimmed(text); }
+  RegionReader(const Model& model, std::string_view text) : model_(&model) {
+    region_.text = trimmed(with_plain_signs(text));
+  }
 
   Region read() {
     const std::string_view text = region_.text;
@@ -158,7 +161,8 @@ class RegionReader {
 Region parse_region(const Model& model, std::string_view text) { return RegionReader(model, text).read(); }
 
 Given parse_given(const Model& model, std::string_view text) {
-  text = trimmed(text);
+  const std::string plain = with_plain_signs(text);
+  text = trimmed(plain);
   const bool off = text.starts_with('!');
   return {parse_region(model, text.substr(off ? 1 : 0)), !off};
 }

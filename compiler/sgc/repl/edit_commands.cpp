@@ -79,10 +79,12 @@ void Shell::list(Text word) {
 }
 
 void Shell::replace(Text rest) {
-  const std::size_t end = rest.find_first_of(" \t\n");
-  if (end == std::string::npos) throw UsageError("give a number and a statement, as in `replace 3 A -> <B>;`");
-  const int number = parse_count("`replace`", rest.substr(0, end), 1);
-  edit(with_statement(bench_.setup().source.text, number, rest.substr(rest.find_first_not_of(" \t\n", end))));
+  const Lexemes lexemes = lex(rest);
+  if (lexemes.tokens.size() < 3) throw UsageError("give a number and a statement, as in `replace 3 A -> <B>;`");
+  const int number = parse_count("`replace`", lexemes.tokens[0].text, 1);
+  int start = lexemes.tokens[1].span.offset;
+  if (!lexemes.comments.empty()) start = std::min(start, lexemes.comments[0].offset);
+  edit(with_statement(bench_.setup().source.text, number, rest.substr(start)));
 }
 
 void Shell::remove(Text numbers) {
@@ -104,6 +106,7 @@ void Shell::set(Text rest) {
     return;
   }
   std::string setting = rest;
+  std::ranges::replace(setting, '\t', ' ');
   if (const std::size_t blank = setting.find(' '); blank != std::string::npos && setting.find('=') == std::string::npos)
     setting[blank] = '=';
   std::erase(setting, ' ');

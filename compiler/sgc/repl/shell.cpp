@@ -6,10 +6,12 @@
 #include <cstdlib>
 #include <iomanip>
 #include <sstream>
+#include <utility>
 
 #include "compiler/check/load.h"
 #include "grammar-dsl/parser.h"
 #include "grammar-dsl/suggest.h"
+#include "runtime/grammar/typeset.h"
 
 namespace sgc {
 namespace {
@@ -18,11 +20,16 @@ namespace fs = std::filesystem;
 
 constexpr std::array<std::string_view, 8> keywords{"grammar", "import", "const", "param",
                                                    "pose",    "symbol", "keep",  "observe"};
-constexpr std::string_view blanks = " \t\r\n";
+constexpr std::array<std::string_view, 5> blanks{" ", "\t", "\r", "\n", "\u00A0"};
 
 std::string trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return std::string(text.substr(0, text.find_last_not_of(blanks) + 1));
+  for (std::size_t before = 0; std::exchange(before, text.size()) != text.size();) {
+    for (const std::string_view blank : blanks) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return std::string(text);
 }
 
 std::string at_home(const std::string& path) {
@@ -32,7 +39,8 @@ std::string at_home(const std::string& path) {
 
 /// Without a closing comment or semicolon. In a path, // follows no blank.
 std::string bare(const std::string& arguments) {
-  const std::string text = trimmed((" " + arguments).substr(0, (" " + arguments).find(" //")));
+  const std::string spaced = " " + arguments;
+  const std::string text = trimmed(spaced.substr(0, std::min(spaced.find(" //"), spaced.find("\t//"))));
   return text.ends_with(';') ? trimmed(text.substr(0, text.size() - 1)) : text;
 }
 
@@ -148,7 +156,8 @@ void Shell::run(const std::string& entry) {
   if (command == nullptr) return declare(trimmed(rest));
   comments_.clear();
   const bool takes_source = command->run == &Shell::replace || command->run == &Shell::time;
-  const std::string arguments = takes_source ? rest : bare(rest);
+  const bool takes_path = command->takes == Takes::Paths || command->takes == Takes::Grammars;
+  const std::string arguments = takes_source ? rest : bare(takes_path ? rest : sg::with_plain_signs(rest));
   if (command->arguments.empty() && !arguments.empty())
     throw UsageError(fmt::format("`{}` takes nothing more", command->name));
   (this->*command->run)(arguments);
