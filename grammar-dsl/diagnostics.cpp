@@ -10,6 +10,8 @@
 namespace sgc {
 namespace {
 
+constexpr std::size_t most_shown = 200;
+
 /// Text that is safe to print: no control characters, no invalid bytes.
 struct Shown {
   std::string text;
@@ -103,7 +105,9 @@ std::string render_one(const sg::Problem& problem, std::span<const sg::SourceFil
 
 std::string render(std::span<const sg::Problem> problems, std::span<const sg::SourceFile> files, bool colour) {
   std::string text;
-  for (const sg::Problem& problem : problems) text += render_one(problem, files, Painter(colour));
+  for (const sg::Problem& problem : problems.first(std::min(problems.size(), most_shown)))
+    text += render_one(problem, files, Painter(colour));
+  if (problems.size() > most_shown) text += fmt::format("and {} more\n", problems.size() - most_shown);
   return text;
 }
 

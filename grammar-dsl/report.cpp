@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "grammar-dsl/limits.h"
 #include "grammar-dsl/text.h"
 #include "runtime/grammar/checks.h"
+#include "runtime/grammar/limits.h"
 
 namespace sgc {
 
@@ -30,9 +30,9 @@ void Report::error(std::string id, const sg::SourceSpan& span, std::string messa
   if (std::ranges::any_of(problems_, [&](const sg::Problem& known) { return known.span == span && known.id == id; })) {
     return;
   }
-  if (std::ssize(problems_) == max_errors) {
-    stop("too-many-errors", span, fmt::format("checking stopped here, after {} errors", max_errors),
-         "mend the errors above and check again");
+  if (std::ssize(problems_) == sg::limits::errors) {
+    const sg::Problem last = sg::too_many_errors(span);
+    stop(last.id, span, last.message, last.fix);
   }
   problems_.push_back({std::move(id), std::move(message), std::move(fix), span});
 }

@@ -24,7 +24,7 @@ endfunction()
 sg_optimise_for_size(api compiled_gpu_code compiled_kernels custom_model description engine_arrays engine_handle errors grammar_handle open
                      scene_handle)
 sg_optimise_for_size(data_models arguments observer)
-sg_optimise_for_size(grammar attribute_values checks child_values layout links pose resolve slots stencils)
+sg_optimise_for_size(grammar attribute_values checks child_values cost layout links pose resolve slots stencils typeset)
 sg_optimise_for_size(inference cell_program convergence engine float_range footprint plane_counts pools propagation record
                      schedule slot_width solver tiling)
 sg_optimise_for_size(scenes conditioner hidden_terminal neighbourhoods region_text session)

@@ -29,6 +29,7 @@ class Loader {
   int load(sg::SourceFile source, const std::string& identity) {
     const int file = report_.add_file(std::move(source));
     files_[identity] = file;
+    bytes_ += std::ssize(report_.file(file).text);
     open_.push_back(file);
     Module module{file, parse_file(report_, file)};
     for (const syntax::Import& import : module.tree.imports) {
@@ -65,7 +66,14 @@ class Loader {
                    "merge some of the files");
     }
     try {
-      return load(import.is_file ? read_file(name) : read_standard(name), identity);
+      sg::SourceFile source = import.is_file ? read_file(name) : read_standard(name);
+      if (bytes_ + std::ssize(source.text) > max_grammar_bytes) {
+        report_.stop(
+            "import-limit", span,
+            fmt::format("with this import, the grammar's files come to more than {} MiB", max_grammar_bytes >> 20),
+            "use attributes in place of many similar symbols and rules");
+      }
+      return load(std::move(source), identity);
     } catch (const MissingSource& missing) {
       report_.error("import-not-found", span, missing.cause,
                     import.is_file && is_standard_name(target) ? "a standard name has no quotes" : missing.fix);
@@ -85,6 +93,7 @@ class Loader {
 
   Report& report_;
   std::map<std::string, int> files_;
+  std::ptrdiff_t bytes_ = 0;
   std::vector<int> open_;  ///< The chain of files whose imports are being followed.
   std::vector<Module> modules_;
 };

@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "runtime/grammar/limits.h"
 #include "runtime/grammar/standard_names.h"
 
 namespace sg {
@@ -54,6 +55,7 @@ Observer::Observer(std::shared_ptr<const Model> model, const DataModelRegistry& 
   for (int symbol = 0; symbol < std::ssize(grammar.symbols); symbol++) {
     const std::optional<Observation>& observation = grammar.symbols[symbol].observation;
     if (!observation) continue;
+    if (std::ssize(errors) >= limits::errors) break;
     if (const auto kind = registry.find(observation->model); kind != registry.end()) {
       bind(symbol, kind->second, read_once, errors);
       continue;

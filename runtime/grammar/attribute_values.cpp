@@ -36,7 +36,7 @@ std::vector<double> sizes(const Scope& scope, const Attribute& attribute) {
   check_range(scope, attribute.span, low, high);
   const double last = std::max(0.0, std::ceil((per_octave * std::log2(high / low)) - 1e-9));
   std::vector<double> values = counting(scope, attribute, 0, last + 1);
-  for (double& value : values) value = low * std::exp2(value / per_octave);
+  for (double& value : values) value = require_finite(scope, attribute.span, low * std::exp2(value / per_octave));
   return values;
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "runtime/grammar/limits.h"
 #include "runtime/grammar/pose.h"
 
 namespace sg {
@@ -14,12 +15,15 @@ void refuse(const Scope& scope, const SourceSpan& span, std::string id, const st
   throw Refusal({std::move(id), pose.empty() ? message : message + " where " + pose, std::move(fix), span});
 }
 
-double finite_value(const Scope& scope, const Expression& expression) {
-  const double value = scope.value(expression);
+double require_finite(const Scope& scope, const SourceSpan& span, double value) {
   if (!std::isfinite(value))
-    refuse(scope, expression.span, "not-finite", std::isnan(value) ? "this is not a number" : "this is infinite",
+    refuse(scope, span, "not-finite", std::isnan(value) ? "this is not a number" : "this is infinite",
            "look for a division by zero, or the logarithm or square root of a negative number");
   return value;
+}
+
+double finite_value(const Scope& scope, const Expression& expression) {
+  return require_finite(scope, expression.span, scope.value(expression));
 }
 
 double probability_value(const Scope& scope, const Expression& expression, const char* what) {
@@ -68,9 +72,13 @@ void normalise_choice(const Scope& scope, const SourceSpan& span, std::span<doub
 void Allowance::spend(double amount, const SourceSpan& span) {
   spent_ += amount;
   if (spent_ <= static_cast<double>(limit_)) return;
-  throw Refusal({"grammar-too-large", fmt::format("the grammar passes the limit of {} {}", limit_, what_),
-                 "use fewer attribute values, narrower spreads or a larger `step`", span},
+  throw Refusal({"grammar-too-large", fmt::format("the grammar passes the limit of {} {}", limit_, what_), fix_, span},
                 true);
+}
+
+Problem too_many_errors(const SourceSpan& span) {
+  return {"too-many-errors", fmt::format("checking stopped here, after {} errors", limits::errors),
+          "mend the errors above and check again", span};
 }
 
 void sort_by_place(std::vector<Problem>& problems) {

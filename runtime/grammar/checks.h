@@ -21,6 +21,8 @@ struct Refusal : std::exception {
 [[noreturn]] void refuse(const Scope& scope, const SourceSpan& span, std::string id, const std::string& message,
                          std::string fix);
 
+/// Returns the value, which was computed from the source at `span`.
+double require_finite(const Scope& scope, const SourceSpan& span, double value);
 double finite_value(const Scope& scope, const Expression& expression);
 /// `what` names the number in the message, such as "keep".
 double probability_value(const Scope& scope, const Expression& expression, const char* what);
@@ -35,14 +37,20 @@ void normalise_choice(const Scope& scope, const SourceSpan& span, std::span<doub
 /// A running total under one of the limits on a whole grammar.
 class Allowance {
  public:
-  Allowance(std::int64_t limit, const char* what) : limit_(limit), what_(what) {}
+  Allowance(std::int64_t limit, const char* what,
+            const char* fix = "use fewer attribute values, narrower spreads or a larger `step`")
+      : limit_(limit), what_(what), fix_(fix) {}
   void spend(double amount, const SourceSpan& span);
 
  private:
   std::int64_t limit_;
   const char* what_;
+  const char* fix_;
   double spent_ = 0;
 };
+
+/// What ends a check that has found limits::errors already.
+Problem too_many_errors(const SourceSpan& span);
 
 /// Puts problems in source order.
 void sort_by_place(std::vector<Problem>& problems);

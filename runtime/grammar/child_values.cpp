@@ -5,6 +5,7 @@
 #include <numbers>
 #include <optional>
 
+#include "runtime/grammar/cost.h"
 #include "runtime/grammar/grid.h"
 #include "runtime/grammar/pose.h"
 
@@ -18,6 +19,8 @@ using Distribution = std::map<double, double>;  ///< From a value to its probabi
 constexpr double edge = 1e-9;
 /// A map entry costs about as much as trying this many grid points.
 constexpr double entry_cost = 4;
+constexpr double comparisons_per_point = 32;
+constexpr double terms_per_point = 8;
 
 /// Works out a VALUE for one attribute of a child.
 ///
@@ -50,13 +53,21 @@ class ValueReader {
   }
 
  private:
+  /// Names are numbered as they first appear, so only an attribute that shares some with another needs a search.
+  [[nodiscard]] double index_of_name(double name) const {
+    const double guess = name - values_.front();
+    if (guess >= 0 && guess < count_ && values_[static_cast<int>(guess)] == name) return guess;
+    candidates_->spend(std::floor(count_ / comparisons_per_point), attribute_->span);
+    return static_cast<double>(std::ranges::find(values_, name) - values_.begin());
+  }
+
   [[nodiscard]] double snap(double value) const {
     switch (attribute_->kind) {
       // Wrapping first makes a half step round the same way from every angle.
       case Kind::Angle:
         return apply(Op::Remainder, round_to_grid(apply(Op::Remainder, value, count_)), count_);
       case Kind::Named:
-        return static_cast<double>(std::ranges::find(values_, value) - values_.begin());
+        return index_of_name(value);
       case Kind::Integer:
         return round_to_grid(value) - values_.front();
       default:
@@ -100,11 +111,8 @@ class ValueReader {
 
   template <class F>
   Distribution combine(const Expression& e, const Distribution& as, const Distribution& bs, const F& f) {
-    return mix(e, as, bs, [&](double a, double b) {
-      const double value = f(a, b);
-      if (!std::isfinite(value)) finite_value(scope_, e);  // Refuses.
-      return std::array{std::pair(value, 1.0)};
-    });
+    return mix(e, as, bs,
+               [&](double a, double b) { return std::array{std::pair(require_finite(scope_, e.span, f(a, b)), 1.0)}; });
   }
 
   template <class F>
@@ -127,7 +135,7 @@ class ValueReader {
   /// Which operand of `s ± n` or `n + s` is the size, if the expression has that form.
   [[nodiscard]] std::optional<int> moved_size(const Expression& e) const {
     if (e.op != Op::Add && e.op != Op::Subtract) return std::nullopt;
-    const int size = e.op == Op::Add && !mentions_scale(e.operands[0]) ? 1 : 0;
+    const int size = e.op == Op::Add && mentions_scale(e.operands[1]) ? 1 : 0;
     if (mentions_scale(e.operands[1 - size]) || !is_size(e.operands[size])) return std::nullopt;
     return size;
   }
@@ -142,7 +150,10 @@ class ValueReader {
       if (!scope_.is_attribute(e, Kind::Direction) || scope_.value_count(e) == count_) return read(e, false);
       return directions_near(e, parent_direction(e), -1);
     }
-    const auto index_of = [&](double pixels) { return size_index(*scope_.model, *attribute_, pixels); };
+    const auto index_of = [&](double pixels) {
+      candidates_->spend(std::floor(cost_of(attribute_->arguments) / terms_per_point), e.span);
+      return size_index(*scope_.model, *attribute_, pixels);
+    };
     if (e.op == Op::Min || e.op == Op::Max) return arithmetic(e, true);
     const std::optional<int> size = moved_size(e);
     if (!size) return transform(e, read(e, false), index_of);

@@ -13,5 +13,9 @@ inline constexpr std::int64_t taps = 8'000'000;           ///< Over all distinct
 inline constexpr std::int64_t slots = 1'000'000;          ///< Rules and their children, over all planes.
 inline constexpr std::int64_t targets = 16'000'000;       ///< Planes that a slot can reach, over all slots.
 inline constexpr std::int64_t candidates = 60'000'000;    ///< Values and grid points tried, over all children.
+inline constexpr std::int64_t patches = 1'000'000;        ///< Grids, over the slots that can reach several.
+inline constexpr std::int64_t evaluation = 400'000'000;   ///< The cost of all expressions, over all planes.
+inline constexpr std::int64_t arguments = 10'000'000;     ///< Numbers that data models keep, over all planes.
+inline constexpr std::int64_t errors = 50;                ///< Checking stops after these.
 
 }  // namespace sg::limits

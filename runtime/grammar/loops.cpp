@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 #include <unordered_set>
+#include <utility>
 
 #include "runtime/grammar/grid.h"
 #include "runtime/grammar/links.h"
@@ -20,6 +21,8 @@ constexpr double noticeable_overlap = 0.04;
 constexpr std::size_t slots_compared = 64;
 constexpr std::int64_t edges_followed = 200'000;
 constexpr int planes_searched = 16;
+/// Edges and comparisons for the whole grammar, of which each symbol with rules gets an equal share.
+constexpr std::int64_t total_effort = 12'000'000;
 
 /// A brick, relative to where a search began.
 struct Visit {
@@ -40,9 +43,12 @@ class LoopFinder {
 
   std::vector<Problem> run() {
     find_turns_in_place();
+    const auto has_rules = [](const Symbol& symbol) { return !symbol.rules.empty(); };
+    const std::int64_t sharers = std::max<std::int64_t>(std::ranges::count_if(model_->grammar->symbols, has_rules), 1);
     for (const SymbolPlanes& symbol : model_->symbols) {
       const int searched = std::min(symbol.count, planes_searched);
-      for (int i = 0; i < searched; i++) {
+      effort_ = total_effort / sharers;
+      for (int i = 0; i < searched && effort_ > 0; i++) {
         const int plane = symbol.first + (i * (symbol.count - 1) / std::max(searched - 1, 1));
         find_overlaps(plane);
         find_returns(plane, edges_followed / searched);
@@ -62,11 +68,15 @@ class LoopFinder {
                       child.span, Problem::Severity::Note});
   }
 
+  /// Returns whether the present symbol had any effort left.
+  bool spend(std::size_t effort) { return std::exchange(effort_, effort_ - static_cast<std::int64_t>(effort)) > 0; }
+
   /// The Bhattacharyya coefficient of two slots' bricks, given that both are kept.
   double overlap(const Slot& a, const Slot& b) {
     double total = 0;
     for (const Patch& p : a.patches)
       for (const Patch& q : b.patches) {
+        if (!spend(p.targets.size() + q.targets.size())) return total;
         double planes = 0;
         auto other = q.targets.begin();
         for (const Patch::Target& target : p.targets) {
@@ -82,7 +92,7 @@ class LoopFinder {
   double overlap(const Stencil& a, const Stencil& b) {
     if (a.anywhere || b.anywhere) return a.anywhere == b.anywhere ? 1 : 0;
     const auto [entry, is_new] = overlaps_.try_emplace({&a, &b});
-    if (is_new)
+    if (is_new && spend(a.taps.size()))
       for (const Stencil::Tap& tap : a.taps)
         if (const Stencil::Tap* same = find_tap(b, tap.offset))
           entry->second += std::sqrt(tap.probability * same->probability);
@@ -114,11 +124,14 @@ class LoopFinder {
 
   /// Calls visit(slot, target plane, stencil) for the edges that could lead back to a plane's symbol on its own grid.
   template <class F>
-  void for_each_recursion(int plane, const F& visit) const {
+  void for_each_recursion(int plane, const F& visit) {
     const Plane& parent = model_->planes[plane];
+    spend(parent.expansions.size());
     for_each_slot(parent, [&](const Slot& slot, double chosen) {
+      spend(1);
       if (chosen * slot.keep == 0 || groups_[symbol_of(*model_, slot)] != groups_[parent.symbol]) return;
       for_each_target(slot, [&](const Patch& patch, const Patch::Target& target) {
+        spend(1);
         if (target.probability > 0 && model_->planes[target.plane].step == parent.step)
           visit(slot, target.plane, *patch.stencil);
       });
@@ -150,15 +163,15 @@ class LoopFinder {
   using Visits = std::unordered_set<Visit, VisitHash>;
 
   /// The bricks that one slot of a plane's brick leads to, nearest in generations first.
-  Visits descendants(int plane, const Slot& first, std::int64_t edges) const {
+  Visits descendants(int plane, const Slot& first, std::int64_t edges) {
     Visits seen;
     std::vector<Visit> queue{{plane, {}}};
-    for (std::size_t next = 0; next < queue.size() && edges > 0; next++) {
+    for (std::size_t next = 0; next < queue.size() && edges > 0 && effort_ > 0; next++) {
       const Visit from = queue[next];
       for_each_recursion(from.plane, [&](const Slot& slot, int child, const Stencil& stencil) {
         edges--;
         if (next == 0 && &slot != &first) return;
-        for (auto tap = stencil.taps.begin(); tap != stencil.taps.end() && edges > 0; ++tap, edges--) {
+        for (auto tap = stencil.taps.begin(); tap != stencil.taps.end() && edges > 0 && spend(1); ++tap, edges--) {
           Visit to{child, from.at};
           for (int axis = 0; axis < 3; axis++) to.at[axis] += tap->offset[axis];
           const bool in_range = std::abs(to.at[0]) + std::abs(to.at[1]) + std::abs(to.at[2]) < 1 << 28;
@@ -186,7 +199,7 @@ class LoopFinder {
     for (const auto& family : families(model_->planes[plane]))
       for (std::size_t i = 0; i < family.size(); i++)
         for (std::size_t j = 0; j < i && reached.contains(family[i]); j++)
-          if (reached.contains(family[j]) &&
+          if (reached.contains(family[j]) && spend(reached[family[i]].size()) &&
               std::ranges::any_of(reached[family[i]], [&](const Visit& v) { return reached[family[j]].contains(v); }))
             note("branches-meet", plane, *family[i],
                  "the branch through this {} can meet another of the rule, which raises marginals above the sampler's",
@@ -195,6 +208,7 @@ class LoopFinder {
 
   const Model* model_;
   std::vector<int> groups_;
+  std::int64_t effort_ = 0;
   std::map<std::pair<const Stencil*, const Stencil*>, double> overlaps_;
   std::set<std::pair<std::string, int>> noted_;
   std::vector<Problem> notes_;

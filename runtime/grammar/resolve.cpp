@@ -5,6 +5,7 @@
 #include <set>
 
 #include "runtime/grammar/attribute_values.h"
+#include "runtime/grammar/cost.h"
 #include "runtime/grammar/slots.h"
 
 namespace sg {
@@ -22,7 +23,9 @@ class Resolver {
       for (const Symbol& symbol : grammar_->symbols) add_planes(symbol);
       for (int plane = 0; plane < static_cast<int>(model_->planes.size()); plane++) expand(plane);
     } catch (const Refusal& refusal) {
+      sort_by_place(problems_);
       problems_.push_back(refusal.problem);
+      return problems_;
     }
     sort_by_place(problems_);
     return problems_;
@@ -41,7 +44,9 @@ class Resolver {
       failed_.insert(piece);
       // A pose or a default keep is written once and used by many.
       const Problem& problem = refusal.problem;
-      if (reported_.emplace(problem.span.file, problem.span.offset, problem.id).second) problems_.push_back(problem);
+      if (!reported_.emplace(problem.span.file, problem.span.offset, problem.id).second) return false;
+      if (std::ssize(problems_) == limits::errors) throw Refusal(too_many_errors(problem.span), true);
+      problems_.push_back(problem);
       return false;
     }
   }
@@ -76,6 +81,10 @@ class Resolver {
       count = std::min(count * static_cast<double>(values.size()), 1e18);
     }
     planes_.spend(count, symbol.span);
+    slots_.count_cost(count * cost_of(symbol), symbol.span);
+    if (symbol.observation)
+      for (const Observation::Argument& argument : symbol.observation->arguments)
+        arguments_.spend(count * static_cast<double>(argument.values.size()), argument.span);
     planes.count = static_cast<int>(count);
     for (int index = 0; index < planes.count; index++) {
       Plane& plane = model_->planes.emplace_back();
@@ -105,6 +114,7 @@ class Resolver {
       const Rule& rule = symbol.rules[i];
       sound &= attempt(&rule, [&] {
         if (rule.condition && finite_value(scope, *rule.condition) == 0) return;
+        if (rule.condition) slots_.count_cost(cost_of(rule), rule.span);
         Expansion& expansion = plane.expansions.emplace_back(Expansion{.rule = i});
         if (rule.probability) expansion.probability = probability_value(scope, *rule.probability, "this probability");
       });
@@ -146,6 +156,8 @@ class Resolver {
   const Grammar* grammar_;
   SlotMaker slots_;
   Allowance planes_{limits::planes, "combinations of attribute values"};
+  Allowance arguments_{limits::arguments, "numbers for data models, counted for each combination of attribute values",
+                       "use fewer attribute values, or observe a child that has fewer"};
   std::set<const void*> failed_;
   std::set<std::tuple<int, int, std::string>> reported_;
   std::vector<Problem> problems_;

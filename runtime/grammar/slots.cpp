@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "runtime/grammar/child_values.h"
+#include "runtime/grammar/cost.h"
 #include "runtime/grammar/stencil_moments.h"
 
 namespace sg {
@@ -105,6 +106,10 @@ void SlotMaker::add(int plane, const Frame& frame, ChildOrigin origin, std::vect
   count(1, child.span);
   Slot slot = reach_planes(plane, child);
   if (slot.patches.empty()) return;
+  if (const auto grids = static_cast<double>(slot.patches.size()); grids > 1) {
+    patches_.spend(grids, child.span);
+    count_cost((grids - 1) * cost_of(place), place.span);
+  }
   slot.origins = {origin};
   slot.elastic = spread || any_value_uses(child, {Op::Uniform, Op::Normal, Op::Near});
   slot.certain = child.keep.op == Op::Number && child.keep.value == 1 && (each || place.kind == Place::Kind::Fixed) &&

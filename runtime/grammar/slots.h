@@ -21,6 +21,8 @@ class SlotMaker {
 
   /// Counts rules or slots against the grammar's limit.
   void count(double amount, const SourceSpan& span) { slots_.spend(amount, span); }
+  /// Likewise, for what cost_of gives.
+  void count_cost(double cost, const SourceSpan& span) { cost_.spend(cost, span); }
 
  private:
   Slot reach_planes(int plane, const Child& child);
@@ -30,6 +32,9 @@ class SlotMaker {
   Allowance candidates_{limits::candidates, "values and grid points that its children could take"};
   Allowance targets_{limits::targets, "links between attribute values"};
   Allowance slots_{limits::slots, "rules and children, counted for each combination of attribute values"};
+  Allowance patches_{limits::patches, "grids that its children can reach"};
+  Allowance cost_{limits::evaluation, "terms to evaluate, counted for each combination of attribute values",
+                  "use fewer attribute values, or give the parts of long expressions names with `const`"};
   StencilMaker stencils_{candidates_};
 };
 
