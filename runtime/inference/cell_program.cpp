@@ -37,7 +37,10 @@ class ProgramBuilder {
 
   [[nodiscard]] Record build() const {
     Record program(cell::Program::schema);
-    program.set(cell::Program::Deep, group_.reach[2] > 0 ? 1 : 0, true);
+    // With more vectors in the rows that an edge spans, a tile's width of them outgrows the second-level cache.
+    constexpr int cached_row_vectors = 600;
+    const bool deep = group_.reach[2] > 0 || (rigid_ && group_.reach[1] * group_.cell_vectors > cached_row_vectors);
+    program.set(cell::Program::Deep, deep ? 1 : 0, true);
     for (const int plane : group_.planes) {
       if (local_inputs_.contains({plane, -1})) describe_receiver({plane, -1}, program.add(cell::Program::Receivers));
       describe_brick(plane, program.add(cell::Program::Bricks));

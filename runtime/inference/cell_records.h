@@ -114,7 +114,7 @@ struct Post {
 };
 
 struct Program {
-  enum Field { Deep, Fields };  ///< Deep: some edges cross z, and so leave the cache between their two ends.
+  enum Field { Deep, Fields };  ///< Deep: an edge leaves the cache between the visits to its two ends.
   /// Lifts, children first, only refresh their odds from below, so that a sweep carries λ through local edges.
   enum List { Receivers, Lifts, Bricks, Posts };
   static constexpr std::array lists{&Receiver::schema, &Brick::schema, &Brick::schema, &Post::schema};

@@ -19,9 +19,12 @@ class Convergence {
   struct Trend {
     double mass = 0;
     double gain = 0;
+    double peak = 0;  ///< Of the mass, since the last flood.
+    int floods = 0;
   };
 
   std::vector<Trend> trends_;  ///< By symbol.
+  int floods_ = 0;             ///< The most that any symbol has had.
   int level_ = 0;
   int stalled_rounds_ = 0;
   double best_ = std::numeric_limits<double>::infinity();

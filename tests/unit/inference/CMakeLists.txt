@@ -1,0 +1,1 @@
+sg_folder_tests(inference_tests sg_inference)
