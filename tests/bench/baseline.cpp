@@ -89,8 +89,7 @@ double baseline_sweep_ms() {
     ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count() / 2;
   }
   if (!(first[sites / 2].headings[0].ink[0] > 0)) throw std::logic_error("the baseline's messages are broken");
-  std::ranges::sort(times);
-  return times[times.size() / 2];
+  return std::ranges::min(times);
 }
 
 }  // namespace sg::bench

@@ -1,120 +1,95 @@
+// Times one grammar's sweeps on one thread, beside std.curves and the hand-written baseline. run.py makes the tables.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
+#include <cmath>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "compiler/check/load.h"
 #include "compiler/codegen/jit.h"
 #include "runtime/inference/engine.h"
+#include "runtime/inference/schedule.h"
+#include "runtime/support/stopwatch.h"
 #include "tests/bench/baseline.h"
 #include "tests/simulate/simulate.h"
 
 namespace sg::bench {
 namespace {
 
-struct Row {
-  std::string name;
-  Extent extent;
-  float separation;  ///< Of the detector's scores for on and off, in deviations.
-  std::string text;  ///< Empty for a standard grammar.
-  bool full_messages = false;
+/// A grammar on a sampled scene, a few rounds into inference.
+class Sweeper {
+ public:
+  Sweeper(const std::string& grammar, const Extent& extent, bool forced)
+      : model_(resolve(sgc::load_grammar(grammar))),
+        evidence_(noisy_terminals(*model_, extent, forced ? 100 : 2.5, 1)),
+        engine_(model_, extent, sgc::make_jit({}), {thread_pool(1)}) {
+    if (forced)
+      for (std::vector<float>& plane : evidence_)
+        for (float& ratio : plane) ratio = std::copysign(INFINITY, ratio);
+    give(engine_, evidence_);
+    first = engine_.infer({.max_sweeps = 13});
+    for (const Footprint::Share& share : estimate_footprint(*model_, extent).symbols)
+      total = {total.bricks + share.bricks, total.edges + share.edges, total.bytes + share.bytes};
+  }
+
+  [[nodiscard]] bool narrow() const { return make_schedule(*model_).links.empty(); }
+
+  /// The best time of a sweep, without set-up and read-out.
+  double sweep_ms() {
+    std::vector<double> times;
+    Stopwatch round;
+    const auto lap = [&](const Summary&) {
+      times.push_back(std::exchange(round, {}).ms() / 2);
+      return true;
+    };
+    engine_.infer({.tolerance = -1, .max_sweeps = 8, .warm_start = true, .progress = lap});
+    return std::ranges::min(times);
+  }
+
+  Summary first;
+  Footprint::Share total;
+
+ private:
+  std::shared_ptr<const Model> model_;
+  PlaneEvidence evidence_;
+  Engine engine_;
 };
 
-constexpr const char* sixteen_ways = R"(
-  symbol CURVE: (x, y, t: angle(16)) root 5e-5;
-  symbol INK, SHADE: (x, y) root 1e-6;
-  CURVE -> <INK, SHADE at (0, 1) keep 0.7> : 0.05;
-  CURVE -> <INK, SHADE at (0, 1) keep 0.7, CURVE at choice((1, 0): 0.8, (1, 1): 0.1, (1, -1): 0.1)> : 0.75;
-  CURVE -> <INK, SHADE at (0, 1) keep 0.7, CURVE(t = t + 1) at (1, 0)> : 0.1;
-  CURVE -> <INK, SHADE at (0, 1) keep 0.7, CURVE(t = t - 1) at (1, 0)> : 0.1;
-)";
+void measure(const std::string& grammar, const Extent& extent, bool forced) {
+  constexpr int repeats = 3;
+  constexpr double least_ms = 400;
+  const double stretch = std::sqrt(extent[0] * extent[1] * extent[2] / (481 * 321));
+  Sweeper own(grammar, extent, forced);
+  Sweeper curves("std.curves", {std::round(481 * stretch), std::round(321 * stretch), 1}, forced);
 
-constexpr const char* wide_spreads = R"(
-  symbol PAIR: (x, y) root 1e-4;
-  symbol DOT, DASH: (x, y) root 1e-5;
-  PAIR -> <DOT at normal((-12, 0), 2.4), DOT at normal((12, 0), 2.4), DASH at normal((0, 12), 2.4) keep 0.9>;
-)";
-
-std::vector<Row> rows() {
-  return {{"std.curves", {481, 321, 1}, 1.25F},
-          {"std.curves", {1521, 1015, 1}, 1.25F},
-          {"16 directions, 2 terminals", {481, 321, 1}, 1.25F, sixteen_ways},
-          {"std.turning_curves", {481, 321, 1}, 1.25F},
-          {"std.branching_curves", {481, 321, 1}, 1.25F},
-          {"std.moving_point", {64, 64, 32}, 2.4F},
-          {"std.filaments", {64, 64, 32}, 2.4F},
-          {"std.face_parts", {250, 250, 1}, 5},
-          {"std.person", {250, 250, 1}, 6},
-          {"std.body", {250, 250, 1}, 5},
-          {"15x15 spreads", {250, 250, 1}, 5, wide_spreads},
-          {"15x15 spreads, all true edges", {250, 250, 1}, 5, wide_spreads, true}};
-}
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
-
-/// The usual time of a sweep, without set-up and read-out.
-double sweep_ms(Engine& engine, InferOptions options) {
-  using Clock = std::chrono::steady_clock;
-  std::vector<double> times;
-  auto last = Clock::now();
-  options.max_sweeps = 11;
-  options.progress = [&](const Summary&) {
-    const auto now = Clock::now();
-    times.push_back(std::chrono::duration<double, std::milli>(now - last).count() / 2);
-    last = now;
-    return true;
-  };
-  engine.infer(options);
-  return median(times);
-}
-
-void measure(const Row& row) {
-  constexpr int repeats = 5;
-  const auto model = resolve(row.text.empty() ? sgc::load_grammar(row.name) : sgc::parse_grammar(row.text));
-  const auto evidence = noisy_terminals(*model, row.extent, row.separation, 1);
-  const auto jit = sgc::make_jit({});
-  Engine all_cores(model, row.extent, jit);
-  Engine one_core(model, row.extent, jit, {thread_pool(1)});
-  give(all_cores, evidence);
-  give(one_core, evidence);
-  InferOptions options;
-  if (row.full_messages) options.true_edge_odds = 0;
-  const Summary first = all_cores.infer(options);
-
-  // The baseline is timed beside each repeat, since a shared machine's speed drifts.
-  std::vector<double> units;
-  std::vector<double> sweeps;
-  std::vector<double> runs;
-  for (int i = 0; i < repeats; i++) {
-    const double unit = units.emplace_back(baseline_sweep_ms());
-    sweeps.push_back(sweep_ms(one_core, options) / unit);
-    runs.push_back(all_cores.infer(options).inference_ms / unit);
+  // Other work on the machine only ever adds time, so the three take turns and each keeps its best.
+  double unit = INFINITY;
+  double sweep = INFINITY;
+  double curves_sweep = INFINITY;
+  const Stopwatch spent;
+  for (int i = 0; i < repeats || spent.ms() < least_ms; i++) {
+    unit = std::min(unit, baseline_sweep_ms());
+    sweep = std::min(sweep, own.sweep_ms());
+    curves_sweep = std::min(curves_sweep, curves.sweep_ms());
   }
-  Footprint::Share total;
-  for (const Footprint::Share& share : estimate_footprint(*model, row.extent).symbols)
-    total = {total.bricks + share.bricks, total.edges + share.edges, total.bytes + share.bytes};
-  const std::string depth = row.extent[2] > 1 ? fmt::format("×{}", row.extent[2]) : "";
-  fmt::print("| {} | {}×{}{} | {:.0f} | {:.2f} | {:.2f} | {}{} | {:.1f} | {:.0f} | {:.2f} |\n", row.name, row.extent[0],
-             row.extent[1], depth, first.compile_ms / median(units), median(sweeps),
-             median(sweeps) * baseline_edges / total.edges, first.sweeps, first.converged ? "" : ", unsettled",
-             median(runs), total.bytes / total.bricks, median(units));
+  fmt::print(R"({{"baseline_ms": {:.4}, "sweep_ms": {:.4}, "edge_ns": {:.3}, "against_curves": {:.3}, )"
+             R"("brick_bytes": {:.3}, "compile_ms": {:.4}, "narrow": {}, "other_numbers": {}}})"
+             "\n",
+             unit, sweep, 1e6 * sweep / own.total.edges, sweep / own.total.edges / (curves_sweep / curves.total.edges),
+             own.total.bytes / own.total.bricks, own.first.compile_ms, own.narrow(),
+             own.first.wide_numbers != curves.first.wide_numbers);
 }
 
 }  // namespace
 }  // namespace sg::bench
 
-/// An argument picks the rows whose names contain it.
 int main(int argc, char** argv) {
-  fmt::print(
-      "Times are in B, one hand-written SIMD sweep of std.curves at 481×321.\n\n"
-      "| Grammar | Size | Compile | Sweep, 1 thread | Per edge | Sweeps | Inference, all threads | Bytes a brick | B "
-      "in ms |\n"
-      "| --- | --- | --- | --- | --- | --- | --- | --- | --- |\n");
-  for (const auto& row : sg::bench::rows())
-    if (argc < 2 || row.name.find(argv[1]) != std::string::npos) sg::bench::measure(row);
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  if (words.size() < 4) {
+    fmt::print(stderr, "usage: sg_bench GRAMMAR WIDTH HEIGHT DEPTH [forced]\n");
+    return 2;
+  }
+  sg::bench::measure(words[0], {std::stod(words[1]), std::stod(words[2]), std::stod(words[3])}, words.size() > 4);
 }

@@ -1,0 +1,13 @@
+# One program for each grammar. Only one is in the default build, where it is linted.
+add_custom_target(sg_bench_compiled)
+file(GLOB grammars CONFIGURE_DEPENDS ../grammars/*.sg)
+foreach(grammar ${grammars})
+  cmake_path(GET grammar STEM name)
+  add_executable(sg_bench_${name})
+  sg_use_folder(sg_bench_${name})
+  sg_add_grammar(sg_bench_${name} ${grammar} NAME timed SHARED_RUNTIME)
+  add_dependencies(sg_bench_compiled sg_bench_${name})
+  if(NOT name STREQUAL "masks")
+    set_target_properties(sg_bench_${name} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+  endif()
+endforeach()
