@@ -28,10 +28,8 @@ constexpr auto levels = std::to_array<Level>({{Level::Planes::Unrolled, any_leng
                                               {Level::Planes::Together, 4}});
 
 /// In records, each about ten instructions. Past this, compiling is slow and the code leaves the instruction cache.
-/// Kernels that run once, or seldom, get less.
-sg::Word budget(sg::SweepPass pass, sg::Numbers numbers) {
-  return reads_out(pass) || numbers != sg::Numbers::Float ? 150 : 700;
-}
+/// A read-out runs only once, so it gets less.
+sg::Word budget(sg::SweepPass pass) { return reads_out(pass) ? 150 : 700; }
 
 RecordShape open_shape(const sg::Schema& schema) {
   RecordShape shape;
@@ -122,9 +120,9 @@ std::vector<RecordShape> specialise(std::span<const Record> programs, sg::SweepP
       shapes.push_back(program_shape(program, level));
       if (std::ranges::find(distinct, shapes.back()) == distinct.end())
         total += cost(distinct.emplace_back(shapes.back()));
-      if (total > budget(pass, numbers)) break;
+      if (total > budget(pass)) break;
     }
-    if (total <= budget(pass, numbers)) return shapes;
+    if (total <= budget(pass)) return shapes;
   }
   return {programs.size(), generic_shape()};
 }
