@@ -69,7 +69,7 @@ def report(models: dict[str, tuple[str, Floats]], eyes: int) -> None:
         area = np.diff(false) @ (found[1:] + found[:-1]) / 2
         scores[key] = {"area": round(area, 4), "found": round(found[false <= 0.01][-1], 3)}
         print(f"{name:58}{area:8.4f}{scores[key]['found']:13.3f}")
-        if not key.startswith("jittered"):
+        if not key.startswith(("masked", "jittered")):
             axes.plot(false, found, "--" if key.startswith("gaussians") else "-", label=f"{name} ({area:.3f})")
     axes.grid(alpha=0.3)
     figure.legend(loc="lower center", ncols=2, fontsize="small", frameon=False)
@@ -106,10 +106,12 @@ def main(faces: Path, training_photos: int, test_photos: int) -> None:
         "natural": ("All natural patches", templates("registered", "natural")),
         "gaussians": ("Gaussian mixture", GaussianMixture(raw(on), COMPONENTS).log_density(raw(trial))),
         "gaussians_fair": ("Gaussian mixtures of eyes and background", fair[0] - fair[1]),
+        "masked": ("Natural, with a mask of 60% of the pixels", templates("registered", "natural, mask = 0.6")),
         "jittered": ("Natural, jittered examples, mixture over poses", templates("jittered", f"natural, {search}")),
         "jittered_plain": ("Natural, jittered examples, taken as they are", templates("cropped", "natural")),
     }
     report(models, len(test_eyes))
+    print(f"Mean ratio on the background, natural null: {np.exp(models['natural'][1][len(test_eyes) :]).mean():.2f}")
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ std::size_t choice_of(Arguments& arguments, std::string_view name, std::initiali
   std::string list;
   for (const std::string_view word : words) list += fmt::format("{}{}", list.empty() ? "" : ", ", word);
   arguments.refuse(name, fmt::format("`{}` must be one of {}", name, list),
-                   fmt::format("write `{} = {}`, without quotes", name, *words.begin()));
+                   fmt::format("write `{} = {}`", name, *words.begin()));
   return 0;
 }
 
