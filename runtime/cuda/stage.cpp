@@ -156,7 +156,7 @@ void Stage::up() {
 void Stage::down(double threshold, bp::Damping damping) {
   Queue& queue = workspace_.queue;
   queue.set(links_, LinkTask::TurnOn, workspace_.number(threshold));
-  queue.set(links_, LinkTask::TurnOff, workspace_.number(threshold * bp::true_edge_release));
+  queue.set(links_, LinkTask::TurnOff, workspace_.number(damping.release(threshold)));
   queue.set(links_, LinkTask::Damping, damping.halvings);
   queue.push(Helper::Choose, links_, links_.threads);
   queue.push(Helper::TrueUp, fresh_links_, edge_threads_);

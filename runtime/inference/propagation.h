@@ -11,9 +11,6 @@ namespace sg::bp {
 
 using Evidence = std::vector<std::span<const float>>;  ///< Log ratios, by plane.
 
-/// A parent keeps its true edges until it is this far below the threshold, or it could flicker for ever.
-constexpr double true_edge_release = 0.25;
-
 /// How far messages move towards their new values.
 struct Damping {
   int halvings = 0;             ///< For local edges and true edges, whose last π is at hand.
@@ -26,6 +23,9 @@ struct Damping {
     if (terminals_only) return ahead ? group.ahead_to_terminals : group.behind_to_terminals;
     return ahead ? group.ahead : group.behind;
   }
+  /// The odds below which a parent gives up its true edges: well under the threshold, or it could flicker for ever.
+  /// Only true edges are damped, so in a damped run it keeps them.
+  [[nodiscard]] double release(double threshold) const { return halvings > 0 ? 0 : threshold / 4; }
   bool operator==(const Damping&) const = default;
 };
 

@@ -67,7 +67,7 @@ void Section::up() {
 }
 
 void Section::down(double threshold, Damping damping) {
-  choose(workspace_.number(threshold), workspace_.number(threshold * true_edge_release));
+  choose(workspace_.number(threshold), workspace_.number(damping.release(threshold)));
   run(LinkPass::TrueUp, fresh_);
   run(LinkPass::TrueDown, entries_, {damping.halvings});
 }

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "compiler/codegen/jit.h"
 #include "runtime/inference/kernels.h"
@@ -55,6 +56,25 @@ TEST_CASE("a pooled terminal names the parent that turned it on") {
   engine.set_evidence(ribbon.plane, evidence);
   engine.infer();
   for (const int y : {8, 9, 10}) CHECK(engine.likeliest_parent({ink, grid.index({17, y, 0})}) == ribbon);
+}
+
+TEST_CASE("rival parents that swing in and out of true edges settle, as full message passing does") {
+  const auto model = resolve(sgc::parse_grammar(R"(
+    symbol CELL: (x, y) step 2 root 4e-3;
+    symbol INK: (x, y) root 1e-4;
+    CELL -> <INK at each(radius = 3) keep 0.97>;
+  )"));
+  const Extent extent{60, 50, 1};
+  Engine engine(model, extent, sgc::make_jit());
+  const Evidence evidence = noisy_terminals(*model, extent, 1.25, 1);
+  give(engine, evidence);
+  const auto cells = [&](double true_edge_odds) {
+    REQUIRE(engine.infer({.max_sweeps = 200, .true_edge_odds = true_edge_odds}).converged);
+    return std::reduce(engine.marginal(0).begin(), engine.marginal(0).end());
+  };
+  const double right = cells(0);
+  CHECK(right > 1);
+  CHECK(cells(0.01) == doctest::Approx(right).epsilon(0.02));
 }
 
 TEST_CASE("at the default stop, evidence at the end of a long chain reaches its start") {
