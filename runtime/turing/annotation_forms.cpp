@@ -1,6 +1,6 @@
 #include "runtime/turing/annotation_forms.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -79,6 +79,7 @@ std::string add_genome_object(const Json& json, SceneBuilder& scene) {
   RawObject object = described(json, id_of(json, "object_id"));
   for (const Json& name : (json["names"] ? json["names"] : json["name"]).one_or_more())
     object.classes.push_back(name.word());
+  for (const Json& synset : json["synsets"].items()) object.classes.push_back(synset.word());
   const double x = pixels(json["x"]);
   const double y = pixels(json["y"]);
   object.edges = {x, y, x + pixels(json["w"]), y + pixels(json["h"])};
@@ -149,7 +150,7 @@ void read_coco(const Members& members, const PieceReader& reader, SceneShelf& sh
     scene->photo.name = name;
     scenes[json["id"].word()] = scene;
   });
-  reader.each(list("\"annotations\""), "annotation", [&, count = 0](const Json& json) mutable {
+  reader.each(list("\"annotations\""), "annotation", [&](const Json& json) {
     const auto look_up = [](const auto& table, const Json& id) {
       if (!table.contains(id.word())) id.fail(fmt::format("is {}, which the file does not list", shown(id.word())));
       return table.at(id.word());
@@ -158,7 +159,8 @@ void read_coco(const Members& members, const PieceReader& reader, SceneShelf& sh
     for (const Json& item : json["segments_info"] ? json["segments_info"].items() : std::vector{json}) {
       std::array<double, 4> box{};
       std::ranges::transform(item["bbox"].items(4), box.begin(), pixels);
-      RawObject object = described(item, fmt::format("{} {} {} {} {}", ++count, box[0], box[1], box[2], box[3]));
+      // Two files may list the same object under different ids.
+      RawObject object = described(item, item["category_id"].word() + fmt::format(" {}", fmt::join(box, " ")));
       object.classes = look_up(categories, item["category_id"]);
       object.edges = {box[0], box[1], box[0] + box[2], box[1] + box[3]};
       look_up(scenes, json["image_id"])->add(object);

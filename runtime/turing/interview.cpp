@@ -12,6 +12,22 @@ namespace {
 /// Questions are equals if their distances from the aim differ by less than this share of the tolerance.
 constexpr double equal_share = 1.0 / 3;
 
+constexpr int enough_to_screen = 1500;  ///< Scenes. Only the questions that pass are estimated from all.
+
+/// Keeps the middle one of every so many blocks.
+void thin(Selection& selection, std::size_t stride) {
+  constexpr std::size_t fewest_blocks = 48;
+  stride = std::min(stride, selection.blocks.size() / fewest_blocks);
+  if (stride < 2) return;
+  std::size_t kept = 0;
+  for (std::size_t i = stride / 2; i < selection.blocks.size(); i += stride, kept++) {
+    selection.blocks[kept] = selection.blocks[i];
+    selection.scenes[kept] = selection.scenes[i];
+  }
+  selection.blocks.resize(kept);
+  selection.scenes.resize(kept);
+}
+
 double shared_area(const Box& a, const Box& b) {
   const Box both{std::max(a.x0, b.x0), std::max(a.y0, b.y0), std::min(a.x1, b.x1), std::min(a.y1, b.y1)};
   return a.overlaps(b) ? both.area() : 0;
@@ -126,8 +142,10 @@ const Interview::Questions& Interview::open_questions(int type, bool with_attrib
   Answers uniqueness;
   for (int window = 0; window < std::ssize(vocabulary().windows); window++) {
     Question question{.type = type, .window = window};
-    const Selection selection = replay_.matching(question);
-    if (count_scenes(population, selection) < settings_.min_scenes) continue;
+    Selection selection = replay_.matching(question);
+    const int scenes = count_scenes(population, selection);
+    if (scenes < settings_.min_scenes) continue;
+    thin(selection, scenes / std::max(enough_to_screen, 8 * std::min(settings_.min_scenes, 1'000'000)));
     const auto offer = [&](Kind kind, const Frequency& frequency) {
       question.kind = kind;
       if (frequency.scenes >= settings_.min_scenes && std::abs(frequency.yes - 0.5) <= settings_.tolerance)

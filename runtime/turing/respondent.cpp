@@ -58,6 +58,17 @@ class Voter : public Respondent {
   std::vector<int> mistakes_;
 };
 
+/// Annotations without a size have a guessed one, which may not be the test's.
+AnnotatedScene framed(AnnotatedScene scene, const Photo& photo) {
+  if (scene.photo.width == photo.width && scene.photo.height == photo.height) return scene;
+  const auto pixels = [](double share, double size) { return std::round(share * size * 100) / 100; };
+  for (AnnotatedScene::Thing& thing : scene.things)
+    thing.box = box_in(photo, {pixels(thing.box.x0, scene.photo.width), pixels(thing.box.y0, scene.photo.height),
+                               pixels(thing.box.x1, scene.photo.width), pixels(thing.box.y1, scene.photo.height)});
+  scene.photo = photo;
+  return scene;
+}
+
 }  // namespace
 
 std::unique_ptr<Respondent> make_coin(std::uint64_t seed) { return std::make_unique<Coin>(seed); }
@@ -74,7 +85,7 @@ Accounts accounts_from(std::vector<AnnotatedScene> scenes) {
     if (first == last) throw Error("the annotations do not hold the image " + shown(photo.name));
     const auto same_file =
         std::find_if(first, last, [&](auto& name) { return all[name.second].photo.path == photo.path; });
-    return std::vector{all[(same_file == last ? first : same_file)->second]};
+    return std::vector{framed(all[(same_file == last ? first : same_file)->second], photo)};
   };
 }
 

@@ -89,7 +89,11 @@ int run_command(const TuringRespondOptions& options, const Console& console) {
     return train_guesser(engine, guesser);
   };
   LineReader reader(STDIN_FILENO, longest_message);
-  serve_respondent([&] { return reader.next([&] { console.stop_if_interrupted(); }); }, console.out, make);
+  try {
+    serve_respondent([&] { return reader.next([&] { console.stop_if_interrupted(); }); }, console.out, make);
+  } catch (const sg::Cancelled&) {
+    return exit_interrupted;  // `run` says what was kept.
+  }
   return exit_done;
 }
 

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ostream>
+#include <utility>
 
 #include "compiler/sgc/commands.h"
 #include "runtime/io/staged_folder.h"
@@ -14,6 +16,7 @@ namespace {
 using namespace sg::turing;
 namespace fs = std::filesystem;
 
+constexpr double patient_ms = 20'000;
 constexpr const char* answers_name = "answers.jsonl";
 constexpr const char* scores_name = "scores.json";
 constexpr const char* report_name = "report.html";
@@ -63,8 +66,14 @@ void check_tests(const TestSet& set, const TuringRunOptions& options, const Cons
 Results examine(const TestSet& set, const TuringRunOptions& options, const std::string& name, const Console& console) {
   AnswerLog log(options.output, name);
   Progress progress(console);
-  Program program(options.command, set.vocabulary, options.timeout, [&] { console.stop_if_interrupted(); });
+  bool silent = true;
+  Program program(options.command, set.vocabulary, options.timeout, [&, stopwatch = Stopwatch()] {
+    console.stop_if_interrupted();
+    if (stopwatch.ms() > patient_ms && std::exchange(silent, false))
+      console.err << "Waiting for the respondent's first reply. It must flush its output after each line.\n";
+  });
   Results results = administer(set, program, [&](const Results& so_far) {
+    silent = false;
     log.add(so_far.replies.back());
     progress.update([&] { return fmt::format("question {} of {}", so_far.replies.size(), so_far.questions); });
   });

@@ -60,6 +60,15 @@ TEST_CASE("a mirrored copy has the mirrored places and attributes") {
   CHECK(frequency(Right, 0).scenes == 1);
 }
 
+TEST_CASE("annotations without a size answer in the pixels of the test") {
+  const Vocabulary vocabulary = street(halves);
+  const auto respondent = make_voter(vocabulary, accounts_from(parse_annotations(vocabulary, R"(
+    {"image": "a", "objects": [{"class": "man", "box": [3, 0, 512, 9]}]})")));
+  respondent->begin({.name = "a", .width = 1024, .height = 768});
+  CHECK(respondent->answer(place(Kind::Existence, Left)));
+  CHECK_FALSE(respondent->answer(place(Kind::Existence, Right)));
+}
+
 struct Trained {
   Trained() { engine.scenes = random_scenes(engine.vocabulary, 3000, 1); }
   TrainedEngine engine{street()};

@@ -119,6 +119,7 @@ TEST_CASE_FIXTURE(Scratch, "COCO's instances, saved with a byte order mark") {
   CHECK(scenes[0].things[0].box == Box{0.1F, 0.2F, 0.5, 0.5});
   CHECK(scenes[0].things[1].crowd);
   CHECK(scenes[1].things.empty());
+  CHECK(read_annotations(vocabulary, {{file, file}}).at(0).things.size() == 2);
   CHECK(read_annotations(vocabulary, {{file}, {}, {{"license", {"1"}}}}).at(0).photo.name == "4.jpg");
   CHECK_REFUSED(read_annotations(vocabulary, {{file}, {}, {{"split", {"train"}}}}),
                 "none of the 2 scenes has split=train");
