@@ -76,7 +76,7 @@ double change_in(const Tally& part, const Tally& whole, int scenes) {
 
 }  // namespace
 
-double Frequency::doubt() const { return std::abs(yes - 0.5) + (0.5 / std::sqrt(std::max(scenes, 1))); }
+double Frequency::error() const { return 0.5 / std::sqrt(std::max(scenes, 1)); }
 
 Frequency frequency_of(const Population& population, const Answers& answers) {
   return count_answers(population, answers);
@@ -116,7 +116,9 @@ Estimate estimate(const Replay& replay, const Question& question, int min_scenes
     result.beyond = 0;
     for (std::size_t i = 0; i < rest.size() && rest[i].change >= relevant_change && !narrowed; i++) {
       const Bits& agreeing = replay.agreeing(rest[i].entry);
-      const int scenes = originals_within(population, sample.blocks, sample.scenes, agreeing.data());
+      const int scenes = population.has_copies()
+                             ? originals_within(population, sample.blocks, sample.scenes, agreeing.data())
+                             : rest[i].tally.copies;
       narrowed = scenes >= min_scenes;
       if (!narrowed) {
         result.beyond = std::max(result.beyond, std::abs(rest[i].tally.share() - 0.5));

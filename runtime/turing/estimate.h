@@ -9,8 +9,8 @@ struct Frequency {
   double yes = 0.5;
   int scenes = 0;  ///< The copies of a scene count as one.
 
-  /// How far from one half the truth may well be: the distance, and one standard error.
-  [[nodiscard]] double doubt() const;
+  /// The standard error, near one half.
+  [[nodiscard]] double error() const;
 };
 
 Frequency frequency_of(const Population& population, const Answers& answers);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/turing/estimate.h"
+#include "runtime/turing/screen.h"
 #include "runtime/turing/witness.h"
 
 namespace sg::turing {
@@ -11,22 +12,6 @@ namespace {
 
 /// Questions are equals if their distances from the aim differ by less than this share of the tolerance.
 constexpr double equal_share = 1.0 / 3;
-
-constexpr int enough_to_screen = 1500;  ///< Scenes. Only the questions that pass are estimated from all.
-
-/// Keeps the middle one of every so many blocks.
-void thin(Selection& selection, std::size_t stride) {
-  constexpr std::size_t fewest_blocks = 48;
-  stride = std::min(stride, selection.blocks.size() / fewest_blocks);
-  if (stride < 2) return;
-  std::size_t kept = 0;
-  for (std::size_t i = stride / 2; i < selection.blocks.size(); i += stride, kept++) {
-    selection.blocks[kept] = selection.blocks[i];
-    selection.scenes[kept] = selection.scenes[i];
-  }
-  selection.blocks.resize(kept);
-  selection.scenes.resize(kept);
-}
 
 double shared_area(const Box& a, const Box& b) {
   const Box both{std::max(a.x0, b.x0), std::max(a.y0, b.y0), std::min(a.x1, b.x1), std::min(a.y1, b.y1)};
@@ -136,33 +121,7 @@ std::optional<Entry> Interview::look_for_objects(Random& random) {
 const Interview::Questions& Interview::open_questions(int type, bool with_attribute) {
   std::optional<Questions>& open = open_[type][with_attribute ? 1 : 0];
   if (open) return *open;
-  open.emplace();
-  const Population& population = replay_.population();
-  Answers existence;
-  Answers uniqueness;
-  for (int window = 0; window < std::ssize(vocabulary().windows); window++) {
-    Question question{.type = type, .window = window};
-    Selection selection = replay_.matching(question);
-    const int scenes = count_scenes(population, selection);
-    if (scenes < settings_.min_scenes) continue;
-    thin(selection, scenes / std::max(enough_to_screen, 8 * std::min(settings_.min_scenes, 1'000'000)));
-    const auto offer = [&](Kind kind, const Frequency& frequency) {
-      question.kind = kind;
-      if (frequency.scenes >= settings_.min_scenes && std::abs(frequency.yes - 0.5) <= settings_.tolerance)
-        open->push_back(question);
-    };
-    // An attribute can only make the objects rarer.
-    replay_.locate(question, selection, existence, uniqueness);
-    if (frequency_of(population, existence).yes < 0.5 - settings_.tolerance) continue;
-    const int end = with_attribute ? static_cast<int>(vocabulary().attributes.size()) : 0;
-    for (question.attribute = with_attribute ? 0 : -1; question.attribute < end; question.attribute++) {
-      if (with_attribute && !vocabulary().attributes[question.attribute].types[type]) continue;
-      if (with_attribute) replay_.locate(question, selection, existence, uniqueness);
-      offer(Kind::Existence, frequency_of(population, existence));
-      offer(Kind::Uniqueness, frequency_of(population, uniqueness));
-    }
-  }
-  return *open;
+  return open.emplace(screen(replay_, settings_, type, with_attribute));
 }
 
 /// What made a question ambiguous would do the same to one that is much like it.
@@ -195,7 +154,7 @@ std::optional<Entry> Interview::choose(Questions questions, Random& random) cons
     if (kept.scenes < settings_.min_scenes || std::max(std::abs(kept.yes - 0.5), beyond) > settings_.tolerance)
       continue;
     const double probability = tempered(replay_, question, kept);
-    if (Frequency{probability, kept.scenes}.doubt() > settings_.tolerance) continue;
+    if (std::abs(probability - 0.5) + kept.error() > settings_.tolerance) continue;
     // Rounded as files store it, so that a test that is read back goes on the same way.
     const Entry entry{.question = question, .probability = std::round(probability * 1000) / 1000};
     if (std::abs(probability - aim) <= margin) return entry;  // None could be clearly better.

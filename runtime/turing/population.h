@@ -37,6 +37,7 @@ class Population {
   /// Those of a relationship between two types.
   [[nodiscard]] std::span<const Pair> pairs(int relationship, int subject_type, int object_type) const;
 
+  [[nodiscard]] bool has_copies() const { return copies_ > 1; }
   /// One bit for each training scene that has a copy in the word.
   [[nodiscard]] Word originals(Word word) const {
     for (int shift = 1; shift < copies_; shift *= 2) word |= word >> shift;

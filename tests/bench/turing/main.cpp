@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ctime>
 #include <numeric>
 
-#include "runtime/support/stopwatch.h"
 #include "runtime/turing/json.h"
 #include "runtime/turing/stored.h"
 #include "runtime/turing/witness.h"
@@ -15,6 +15,12 @@ namespace {
 using namespace sg::turing;
 
 constexpr std::size_t training_scenes = 50'000;
+
+/// Processor time, since the slowest of many steps would otherwise be the one that another program interrupted.
+struct Stopwatch {
+  std::clock_t start = std::clock();
+  [[nodiscard]] double ms() const { return 1000 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC; }
+};
 
 AnnotatedScene shifted(AnnotatedScene scene, Random& random) {
   for (AnnotatedScene::Thing& thing : scene.things) {
@@ -29,7 +35,7 @@ AnnotatedScene shifted(AnnotatedScene scene, Random& random) {
 void time_test(const Population& population, const EngineSettings& settings, const AnnotatedScene& scene,
                std::uint64_t seed, std::vector<double>& times) {
   Witness witness(population.vocabulary(), scene);
-  sg::Stopwatch stopwatch;
+  Stopwatch stopwatch;
   Interview interview(population, settings, seed);
   while (std::optional<Entry> entry = interview.next()) {
     times.push_back(stopwatch.ms());
@@ -51,7 +57,7 @@ int main(int argc, char** argv) try {
   Random random(0);
   while (engine.scenes.size() < training_scenes)
     engine.scenes.push_back(shifted(engine.scenes[engine.scenes.size() % originals], random));
-  const sg::Stopwatch stopwatch;
+  const Stopwatch stopwatch;
   const Population population(engine.vocabulary, engine.scenes);
   fmt::print("{} scenes and {} windows, laid out in {:.0f} ms\n", engine.scenes.size(),
              engine.vocabulary.windows.size(), stopwatch.ms());
