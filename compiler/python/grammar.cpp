@@ -104,9 +104,9 @@ py::list objects_of(const api::Scene& scene, const api::Grammar& grammar) {
   const sg_symbol* symbols = grammar.info().symbols;
   py::list objects;
   for (const sg_object& object : scene)
-    objects.append(py::make_tuple(object.symbol, object.parent, tuple_of(object.position, 3), object.probability,
-                                  object.width, object.height,
-                                  tuple_of(object.pose, symbols[object.symbol].attribute_count)));
+    objects.append(py::make_tuple(
+        object.symbol, object.parent, tuple_of(object.position, 3), object.probability, object.width, object.height,
+        tuple_of(object.pose, symbols[object.symbol].attribute_count), scene.score(objects.size())));
   return objects;
 }
 

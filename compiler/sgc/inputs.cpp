@@ -71,6 +71,7 @@ void hand_evidence(const sg::Evidence& evidence, sg::Session& session) {
   for (int plane = 0; plane < std::ssize(planes); plane++) session.set_evidence(plane, planes[plane]);
   for (int symbol = 0; symbol < std::ssize(session.model().symbols); symbol++)
     session.set_position_evidence(symbol, evidence.positions(symbol).values, evidence.positions(symbol).step);
+  session.set_scorer(evidence.scorer());
 }
 
 Inputs::Inputs(const LoadedGrammar& loaded, const InputOptions& options, const std::vector<int>& size,

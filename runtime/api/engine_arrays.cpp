@@ -31,6 +31,7 @@ void add_image(sg_engine& engine, const sg_image& image, Planes& planes) {
       add_log_ratios(scores, planes[plane], engine.grammar.symbol(model.planes[plane].symbol));
     planes[plane] = scores;
   });
+  engine.session.set_scorer(observer.scorer(engine.features));
 }
 
 /// A part's marginals, a plane at a time.
@@ -47,6 +48,7 @@ Planes marginals(sg_engine& engine, int symbol, Part& part) {
 
 void sg_engine::load_evidence(const sg_image* image) {
   evidence_changed = true;
+  session.set_scorer(nullptr);
   Planes planes(scores.size());
   for (int symbol = 0; symbol < std::ssize(symbols); symbol++)
     for (Part& part : symbols[symbol].parts) {

@@ -26,6 +26,7 @@ struct sg_scene {  // NOLINT(readability-identifier-naming)
                          width,
                          height,
                          model->planes[object.plane].values.data()});
+      scores.push_back(object.score.value_or(NAN));
     }
   }
 
@@ -42,6 +43,7 @@ struct sg_scene {  // NOLINT(readability-identifier-naming)
   std::shared_ptr<const Model> model;
   std::shared_ptr<const Observer> observer;
   std::vector<sg_object> objects;
+  std::vector<double> scores;
   std::optional<Sample> sample;
   std::optional<Image> image;
   Shape shape;
@@ -74,6 +76,10 @@ sg_error* sg_scene_objects(const sg_scene* scene, const sg_object** objects, siz
     *given(objects, "objects") = given(scene, "scene")->objects.data();
     *given(count, "count") = scene->objects.size();
   });
+}
+
+sg_error* sg_scene_scores(const sg_scene* scene, const double** scores) {
+  return guard([&] { *given(scores, "scores") = given(scene, "scene")->scores.data(); });
 }
 
 sg_error* sg_scene_image(sg_scene* scene, sg_buffer* view) {

@@ -9,3 +9,5 @@ set_source_files_properties(${filters} PROPERTIES COMPILE_OPTIONS "-fno-math-err
 file(GLOB hog hog/*.cpp windows/*.cpp)
 set_source_files_properties(${hog} PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
 set_source_files_properties(templates/dense.cpp PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
+file(GLOB weberized weberized/*.cpp)
+set_source_files_properties(${weberized} PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")

@@ -10,7 +10,7 @@
 
 #include "runtime/data_models/arguments.h"
 #include "runtime/data_models/feature_cache.h"
-#include "runtime/grammar/grid.h"
+#include "runtime/grammar/parse_scorer.h"
 
 namespace sg {
 
@@ -35,6 +35,11 @@ class DataModel {
   virtual void score(FeatureCache& features, const Grid& grid, std::span<float> log_ratios) const = 0;
   /// Null for a model that cannot make images.
   [[nodiscard]] virtual const Painter* painter() const { return nullptr; }
+
+  /// Called on each plane's model in turn once all are made, for one that works with others. Some of them are null.
+  virtual void link(const Model& /*model*/, std::span<const std::unique_ptr<DataModel>> /*planes*/) {}
+  /// For a model that scores whole parses, after every plane has been scored. The result does not need the cache.
+  [[nodiscard]] virtual std::shared_ptr<const ParseScorer> scorer(FeatureCache& /*features*/) const { return nullptr; }
 };
 
 struct Training;
@@ -56,7 +61,8 @@ struct DataModelKind {
   std::function<std::unique_ptr<DataModel>(Arguments&)> make;
   /// Optional. Returns weights by symbol, leaving out a subject that needs none or lacks the right ground truth.
   std::function<std::map<int, Weights>(Training&)> train;
-  ArgumentFit fit;  ///< Optional.
+  ArgumentFit fit;                 ///< Optional.
+  bool trains_unlabelled = false;  ///< Whether `train` also gets the symbols that have no ground truth.
 };
 
 /// The models that `observe` may name. A host adds its own to the built-in ones.

@@ -67,6 +67,8 @@ Observer::Observer(std::shared_ptr<const Model> model, const DataModelRegistry& 
          observation->span, Problem::Severity::Warning});
   }
   if (!errors.empty()) throw GrammarError(std::move(errors), grammar.files);
+  for (const std::unique_ptr<DataModel>& plane : planes_)
+    if (plane) plane->link(*model_, planes_);
 }
 
 void Observer::bind(int symbol, const DataModelKind& kind, const WeightsSource& read_weights,
@@ -107,6 +109,12 @@ void Observer::score(FeatureCache& features, int plane, std::span<float> log_rat
   if (std::ssize(log_ratios) != grid.count())
     throw Error(fmt::format("the plane has {} bricks, and the buffer {} values", grid.count(), log_ratios.size()));
   on_behalf_of(*model_, plane, [&] { planes_[plane]->score(features, grid, log_ratios); });
+}
+
+std::shared_ptr<const ParseScorer> Observer::scorer(FeatureCache& features) const {
+  for (const std::unique_ptr<DataModel>& plane : planes_)
+    if (auto found = plane ? plane->scorer(features) : nullptr) return found;
+  return nullptr;
 }
 
 int Observer::drawn_channels() const {

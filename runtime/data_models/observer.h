@@ -48,6 +48,8 @@ class Observer {
   [[nodiscard]] bool observes(int plane) const { return planes_[plane] != nullptr; }
   /// For an observed plane, one log likelihood ratio for each point of its grid. Threads may score planes at once.
   void score(FeatureCache& features, int plane, std::span<float> log_ratios) const;
+  /// What scores whole parses of the image that has just been scored, or null if no model does.
+  [[nodiscard]] std::shared_ptr<const ParseScorer> scorer(FeatureCache& features) const;
 
   /// An image of these bricks with the layout's size and spacing, or none if no model makes images. Where several
   /// models share a channel, the first one gives the background.

@@ -66,7 +66,7 @@ WeightsFile train_data_models(const Model& model, const DataModelRegistry& regis
     Training training{model, dataset, options};
     for (int symbol = 0; symbol < std::ssize(grammar.symbols); symbol++) {
       const std::optional<Observation>& observation = grammar.symbols[symbol].observation;
-      if (observation && observation->model == name && has_truth(dataset, symbol))
+      if (observation && observation->model == name && (kind.trains_unlabelled || has_truth(dataset, symbol)))
         training.subjects.push_back(subject_of(model, symbol, kind, problems));
     }
     if (!training.subjects.empty()) jobs.emplace_back(&kind, std::move(training));

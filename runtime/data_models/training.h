@@ -15,13 +15,15 @@ struct TrainingOptions {
   /// Called often, on the caller's thread, with words such as "filters: image 3 of 59". It may throw Cancelled.
   std::function<void(std::string_view status)> progress = [](std::string_view) {};
   bool complete_labels = false;  ///< What is not listed is absent, even in an image without labels.
+  /// The weights that a symbol has so far, if any, for a trainer that can add to them.
+  std::function<std::optional<Weights>(int symbol)> earlier = [](int) { return std::nullopt; };
 };
 
 /// The job of one kind's trainer: all the symbols that use the kind, so that they can share features. A trainer reads
 /// the examples one at a time, as often as it likes. Its result must not depend on the number of threads or ranks.
 struct Training {
   struct Subject {
-    int symbol = 0;                 ///< It has masks, labels or both.
+    int symbol = 0;                 ///< It has masks, labels or both, unless the kind trains unlabelled symbols.
     std::vector<Arguments> planes;  ///< Already checked. They have no weights.
   };
   const Model& model;

@@ -51,6 +51,7 @@ void Evidence::add_image(const Observer& observer, const ImageView& image, const
     observer.score(features, plane, log_ratios);
     if (add(plane, log_ratios)) buffers_[first + index] = std::move(log_ratios);
   });
+  scorer_ = observer.scorer(features);
 }
 
 }  // namespace sg

@@ -20,6 +20,8 @@ class Evidence {
   [[nodiscard]] std::vector<std::span<const float>> planes() const { return {planes_.begin(), planes_.end()}; }
   /// What is known about a symbol's positions whatever its attributes; its values are empty if nothing is.
   [[nodiscard]] const SymbolEvidence::Positions& positions(int symbol) const { return positions_[symbol]; }
+  /// Of the image's parses; null unless a data model scores them.
+  [[nodiscard]] const std::shared_ptr<const ParseScorer>& scorer() const { return scorer_; }
 
  private:
   /// Returns whether the plane took the buffer for its own.
@@ -30,6 +32,7 @@ class Evidence {
   std::vector<std::vector<float>> buffers_;
   std::vector<std::span<float>> planes_;
   std::vector<SymbolEvidence::Positions> positions_;
+  std::shared_ptr<const ParseScorer> scorer_;
 };
 
 }  // namespace sg

@@ -86,6 +86,7 @@ void write_objects(const std::filesystem::path& path, const Model& model, std::s
       if (object.box)
         fmt::format_to(out, R"(, "width": {}, "height": {})", rounded((*object.box)[0], places),
                        rounded((*object.box)[1], places));
+      if (object.score) fmt::format_to(out, R"(, "score": {})", rounded(*object.score, places));
       fmt::format_to(out, FMT_COMPILE(R"(, "attributes": {}, "probability": {}, "parent": {}}})"), texts.attributes,
                      rounded(object.probability, probability_places),
                      object.parent ? fmt::to_string(*object.parent) : "null");

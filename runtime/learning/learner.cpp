@@ -130,9 +130,16 @@ Learner::~Learner() = default;
 
 void Learner::start() {
   State& state = *state_;
-  state.checkpoint.weights = train_data_models(
-      *state.model, state.registry, state.dataset,
-      {state.options.engine.parallel_for, state.options.ranks, state.options.progress, state.options.complete_labels});
+  const auto earlier = [&](int symbol) -> std::optional<Weights> {
+    try {
+      return load_weights(*state.model->grammar, state.model->grammar->symbols[symbol], state.read_weights);
+    } catch (const Error&) {
+      return std::nullopt;  // Most grammars name their weights before there are any.
+    }
+  };
+  state.checkpoint.weights = train_data_models(*state.model, state.registry, state.dataset,
+                                               {state.options.engine.parallel_for, state.options.ranks,
+                                                state.options.progress, state.options.complete_labels, earlier});
   state.adopt_weights();
   if (state.options.max_iterations > 0) start_from_labels(state.unknowns, *state.model, state.labels);
   state.adopt_numbers();

@@ -47,6 +47,7 @@ class Gatherer {
         grids_(grids),
         neighbourhoods_(neighbourhoods_of(model)),
         least_mass_(least_mass),
+        keeps_poses_(beliefs.scorer != nullptr),
         result_{.owners = Owners(grids)} {
     for (int plane = 0; plane < static_cast<int>(grids.size()); plane++) {
       marginals_.push_back(beliefs.marginal(plane));
@@ -206,6 +207,7 @@ class Gatherer {
       if (around.crowded && each.pose.brick != peak.brick &&
           each.pose.probability >= leading_share * peak.probability && cluster.leading.size() < most_leading)
         cluster.leading.push_back(each.pose);
+    for (std::size_t i = 0; keeps_poses_ && i < nearby_.size(); i++) cluster.poses.push_back(nearby_[i].pose);
     result_.clusters.push_back(std::move(cluster));
   }
 
@@ -213,6 +215,7 @@ class Gatherer {
   std::span<const Grid> grids_;
   std::vector<Neighbourhood> neighbourhoods_;
   double least_mass_;
+  bool keeps_poses_;
   std::vector<std::span<const float>> marginals_;
   std::vector<double> scales_;
   std::vector<Point> window_;

@@ -10,11 +10,9 @@ namespace sg {
 
 /// The poses of one object.
 struct Cluster {
-  struct Pose {
-    Brick brick;
-    float probability = 0;
-  };
+  using Pose = Proposal::Pose;
   std::vector<Pose> leading;  ///< Those that speak for it, the peak first.
+  std::vector<Pose> poses;    ///< All of them, if the beliefs have a scorer.
   double mass = 0;            ///< The expected number of its poses that are on.
   std::array<double, 3> position{};
 };

@@ -18,6 +18,7 @@ struct Object {
   double probability = 1;
   std::optional<int> parent;                 ///< An id. Following parents always ends.
   std::optional<std::array<double, 2>> box;  ///< Width and height, if the symbol has a box.
+  std::optional<double> score;               ///< The log ratio of it and its parts together; see ParseScorer.
 };
 
 /// The object that stands at exactly one brick's pose, with no id or parent yet.

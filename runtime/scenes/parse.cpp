@@ -1,7 +1,6 @@
 #include "runtime/scenes/parse.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "runtime/scenes/clusters.h"
 #include "runtime/scenes/forest.h"
@@ -52,23 +51,34 @@ std::vector<Object> parse_objects(const Model& model, const Extent& extent, cons
   const Ballot ballot = vote_for_parents(clustering, beliefs);
   const std::vector<int> winners = heaviest_forest(static_cast<int>(clusters.size()), ballot.votes);
 
+  const auto parent_of = [&](std::size_t cluster) { return ballot.votes[winners[cluster]].parent; };
+  std::vector<Proposal> proposals(beliefs.scorer != nullptr ? clusters.size() : 0);
+  for (std::size_t i = 0; i < proposals.size(); i++)
+    proposals[i] = {clusters[i].poses, parent_of(i), clusters[i].position};
+  if (beliefs.scorer != nullptr) beliefs.scorer->judge(model, grids, proposals, options.score_parts);
+  const auto score = [&](int cluster) { return proposals.empty() ? std::nullopt : proposals[cluster].score; };
+
   const auto probability = [&](int cluster) { return std::min(clusters[cluster].mass, 1.0); };
-  std::vector<int> order(clusters.size());
-  std::iota(order.begin(), order.end(), 0);
-  // Of two certain objects, the one with more poses on has the stronger evidence.
-  std::ranges::stable_sort(order, std::greater{}, [&](int cluster) { return clusters[cluster].mass; });
-  std::vector<int> ids(order.size());
+  std::vector<int> order;
+  for (int cluster = 0; cluster < std::ssize(clusters); cluster++)
+    if (proposals.empty() || !proposals[cluster].duplicate) order.push_back(cluster);
+  // Of two certain objects, the one with the higher score, or else with more poses on, has the stronger evidence.
+  std::ranges::stable_sort(order, std::greater{}, [&](int cluster) {
+    return std::pair(probability(cluster), score(cluster).value_or(clusters[cluster].mass));
+  });
+  std::vector<int> ids(clusters.size());
   for (int id = 0; id < static_cast<int>(order.size()); id++) ids[order[id]] = id;
 
   std::vector<Object> objects;
   objects.reserve(order.size());
   for (const int cluster : order) {
-    const Brick& pose = ballot.poses[winners[cluster]];
+    const Brick& pose = score(cluster) ? proposals[cluster].poses[0].brick : ballot.poses[winners[cluster]];
     Object& object = objects.emplace_back(object_at(model, grids[pose.plane], pose));
     object.id = ids[cluster];
-    object.position = clusters[cluster].position;
+    object.position = score(cluster) ? proposals[cluster].position : clusters[cluster].position;
+    object.score = score(cluster);
     object.probability = probability(cluster);
-    if (const int parent = ballot.votes[winners[cluster]].parent; parent >= 0) object.parent = ids[parent];
+    if (const int parent = parent_of(cluster); parent >= 0) object.parent = ids[parent];
   }
   return objects;
 }

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/grammar/parse_scorer.h"
 #include "runtime/scenes/objects.h"
 
 namespace sg {
@@ -13,10 +14,12 @@ namespace sg {
 struct Beliefs {
   std::function<std::span<const float>(int plane)> marginal;
   std::function<std::optional<Brick>(const Brick&)> likeliest_parent;
+  const ParseScorer* scorer = nullptr;
 };
 
 struct ParseOptions {
   double min_probability = 0.25;  ///< Of an object, summed over its poses.
+  bool score_parts = true;        ///< Otherwise an object's score is that of its own brick.
 };
 
 /// The objects in a posterior, most probable first. Neighbouring poses of one object are merged, parts are linked to

@@ -24,6 +24,7 @@ struct Session::State {
   std::string givens_text;
   InferOptions options;
   std::optional<Posterior> posterior;
+  std::shared_ptr<const ParseScorer> scorer;
 
   [[nodiscard]] std::vector<Bias> fixed() const { return {{on, forced}, {off, -forced}}; }
 
@@ -103,6 +104,8 @@ void Session::set_position_evidence(int symbol, std::span<const float> log_ratio
                                        step.value_or(position_grid(model(), symbol, extent()).step));
 }
 
+void Session::set_scorer(std::shared_ptr<const ParseScorer> scorer) { state_->scorer = std::move(scorer); }
+
 void Session::set_givens(std::vector<Given> givens) {
   std::vector<std::vector<Block>> regions;
   regions.reserve(givens.size());
@@ -158,7 +161,8 @@ double Session::ask(const Region& region) {
 
 std::vector<Object> Session::parse(const ParseOptions& options) const {
   const Beliefs beliefs{[&](int plane) { return marginal(plane); },
-                        [&](const Brick& brick) { return state_->runner.engine().likeliest_parent(brick); }};
+                        [&](const Brick& brick) { return state_->runner.engine().likeliest_parent(brick); },
+                        state_->scorer.get()};
   return parse_objects(model(), extent(), beliefs, options);
 }
 

@@ -39,6 +39,9 @@ class Session {
   /// point nearest to it.
   void set_position_evidence(int symbol, std::span<const float> log_ratios, std::optional<double> step = {});
 
+  /// What scores the objects of parse(); null for nothing. It belongs with the evidence of one image.
+  void set_scorer(std::shared_ptr<const ParseScorer> scorer);
+
   /// Replaces the conditions. Throws Error if one lies outside the image.
   void set_givens(std::vector<Given> givens);
 

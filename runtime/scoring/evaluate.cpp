@@ -12,8 +12,14 @@
 namespace sg {
 namespace {
 
-using Marginals = std::function<std::span<const float>(int plane)>;
 using Subject = Evaluation::Subject;
+
+/// What the grammar, or a data model alone, makes of an image.
+struct Reading {
+  std::function<std::span<const float>(int plane)> marginals;
+  const ParseScorer* scorer = nullptr;
+  bool with_parts = true;
+};
 
 /// An image's result is two tallies for each subject, then these.
 enum Cost { Unsettled, Sweeps, EvidenceMs, InferenceMs, Costs };
@@ -148,10 +154,14 @@ class Evaluator {
     std::vector<double> result(2 * subjects_.size() * Tally::size);
     for (std::size_t i = 0; i < subjects_.size(); i++) {
       const Subject& subject = subjects_[i];
-      count(subject, example, entry, [&](int plane) { return session.marginal(plane); }, tally_in(result, i, false));
+      count(subject, example, entry,
+            {[&](int plane) { return session.marginal(plane); }, evidence.scorer().get(), true},
+            tally_in(result, i, false));
       if (!is_observed(subject)) continue;
       const std::map<int, std::vector<float>> alone = without_context(i, log_ratios);
-      count(subject, example, entry, [&](int plane) { return std::span(alone.at(plane)); }, tally_in(result, i, true));
+      count(subject, example, entry,
+            {[&](int plane) { return std::span(alone.at(plane)); }, evidence.scorer().get(), false},
+            tally_in(result, i, true));
     }
     result.insert(result.end(),
                   {summary.converged ? 0.0 : 1.0, 1.0 * summary.sweeps, evidence_time.count(), summary.inference_ms});
@@ -172,11 +182,11 @@ class Evaluator {
   }
 
   /// It asks only for the marginals of the subject's own planes.
-  void count(const Subject& subject, const Example& example, std::size_t entry, const Marginals& marginals,
+  void count(const Subject& subject, const Example& example, std::size_t entry, const Reading& reading,
              const Tally& tally) const {
     const ImageLayout& layout = example.image.layout;
     if (subject.from_masks) {
-      const PositionMap map = any_plane_on(*model_, subject.symbol, layout.extent(), marginals);
+      const PositionMap map = any_plane_on(*model_, subject.symbol, layout.extent(), reading.marginals);
       std::vector<float> probabilities(layout.samples());
       spread_over_samples(map, layout, probabilities);
       return tally_mask(layout, probabilities, example.masks.at(subject.symbol), options_.matching.within, tally);
@@ -185,7 +195,7 @@ class Evaluator {
     const std::vector<Label> labels = of_symbol<Label>(all, subject.symbol);
     // A part that is not listed is unobserved, not absent.
     if (labels.empty() && !all.empty() && is_part(*model_->grammar, subject.symbol)) return;
-    tally_objects(find_objects(subject.symbol, layout.extent(), marginals), labels, options_.matching, tally);
+    tally_objects(find_objects(subject.symbol, layout.extent(), reading), labels, options_.matching, tally);
   }
 
   static void spread_over_samples(const PositionMap& map, const ImageLayout& layout, std::span<float> samples) {
@@ -200,24 +210,28 @@ class Evaluator {
   }
 
   /// However faint the best object is, it is found, so that it can be localised.
-  [[nodiscard]] std::vector<Object> find_objects(int symbol, const Extent& extent, const Marginals& marginals) const {
+  [[nodiscard]] std::vector<Object> find_objects(int symbol, const Extent& extent, const Reading& reading) const {
     float peak = 0;
     std::int64_t largest = 0;
     const std::vector<Grid> grids = grids_of(*model_, extent);
     for (int plane = 0; plane < std::ssize(grids); plane++) {
       largest = std::max(largest, grids[plane].count());
-      if (model_->planes[plane].symbol == symbol) peak = std::max(peak, std::ranges::max(marginals(plane)));
+      if (model_->planes[plane].symbol == symbol) peak = std::max(peak, std::ranges::max(reading.marginals(plane)));
     }
     if (peak == 0) return {};
     const std::vector<float> zeros(largest);
     const Beliefs beliefs{.marginal =
                               [&](int plane) {
                                 return model_->planes[plane].symbol == symbol
-                                           ? marginals(plane)
+                                           ? reading.marginals(plane)
                                            : std::span(zeros).first(grids[plane].count());
                               },
-                          .likeliest_parent = [](const Brick&) { return std::nullopt; }};
-    return parse_objects(*model_, extent, beliefs, {.min_probability = std::min(least_detection, peak / 100.0)});
+                          .likeliest_parent = [](const Brick&) { return std::nullopt; },
+                          .scorer = reading.scorer};
+    std::vector<Object> objects =
+        parse_objects(*model_, extent, beliefs, {std::min(least_detection, peak / 100.0), reading.with_parts});
+    std::ranges::stable_sort(objects, std::greater{}, &Object::score);
+    return objects;
   }
 
   std::shared_ptr<const Model> model_;

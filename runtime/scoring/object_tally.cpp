@@ -57,7 +57,7 @@ void tally_detections(std::span<const Object> objects, std::span<const Label> la
   double widest = 0;
   for (const Label& label : labels) widest = std::max(widest, label.box ? (*label.box)[0] : 0);
   for (const Object& object : objects) {
-    if (object.probability < least_detection) break;
+    if (object.probability < least_detection) continue;
     const double reach = std::max(matching.within, object.box ? ((*object.box)[0] + widest) / 2 : 0);
     const Label* match = free.take(object.position[0], reach, [&](const Label& label) {
       if (!object.box || !label.box)
@@ -67,6 +67,8 @@ void tally_detections(std::span<const Object> objects, std::span<const Label> la
     });
     tally[match != nullptr ? Tally::On : Tally::Off]
          [Tally::bin_of_probability(static_cast<float>(object.probability))]++;
+    if (object.score)
+      tally[match != nullptr ? Tally::RankedOn : Tally::RankedOff][Tally::bin_of_score(*object.score)]++;
   }
   tally[Tally::Unfound] += free.count();
 }

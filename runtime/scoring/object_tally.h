@@ -15,7 +15,7 @@ struct Matching {
 /// Less probable objects count only towards the localisation error.
 constexpr double least_detection = 1e-3;
 
-/// Counts one symbol's objects in one image, most probable first, against its labels there.
+/// Counts one symbol's objects in one image, best first, against its labels there.
 /// For detection, each object in turn takes the best label that is left. For localisation, there are as many objects
 /// as labels, and near pairs are made before far ones.
 void tally_objects(std::span<const Object> objects, std::span<const Label> labels, const Matching& matching,

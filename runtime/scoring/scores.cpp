@@ -34,14 +34,15 @@ struct Decision {
 
 /// Lowers the threshold bin by bin.
 struct Sweep {
-  /// `right` counts what is found and true, and `reached` the truths that are found, of `truths` in all.
-  Sweep(const Tally& tally, Counts right, Counts reached, double truths, double threshold) {
+  /// `on` and `off` are all that is found. `right` counts what is found and true, and `reached` the truths that are
+  /// found, of `truths` in all.
+  Sweep(Counts on, Counts off, Counts right, Counts reached, double truths, double threshold) {
     const int chosen_bin = Tally::bin_of_probability(static_cast<float>(threshold));
     double found = 0;
     double found_right = 0;
     double found_truths = 0;
     for (int bin = Tally::bins - 1; bin >= 0; bin--) {
-      const double more = tally[Tally::On][bin] + tally[Tally::Off][bin];
+      const double more = on[bin] + off[bin];
       found += more;
       found_right += right[bin];
       found_truths += reached[bin];
@@ -134,8 +135,8 @@ double Scores::operator[](std::string_view key) const {
 
 Scores mask_scores(const Tally& tally, double within, double threshold) {
   const Counts on = tally[Tally::On];
-  const Sweep exact(tally, on, on, total(on), threshold);
-  const Sweep tolerant(tally, tally[Tally::Near], tally[Tally::Reached], total(on), threshold);
+  const Sweep exact(on, tally[Tally::Off], on, on, total(on), threshold);
+  const Sweep tolerant(on, tally[Tally::Off], tally[Tally::Near], tally[Tally::Reached], total(on), threshold);
   Scores scores{.measures = {{"average_precision", "area under precision-recall", exact.area}}};
   if (total(on) > 0) {
     scores.precision_recall = thinned(exact.curve);
@@ -149,9 +150,14 @@ Scores mask_scores(const Tally& tally, double within, double threshold) {
 
 Scores object_scores(const Tally& tally, double threshold) {
   const Counts on = tally[Tally::On];
-  const Sweep sweep(tally, on, on, total(on) + tally[Tally::Unfound], threshold);
-  Scores scores{.measures = {{"average_precision", "average precision", sweep.area}},
-                .precision_recall = thinned(sweep.curve)};
+  const auto sweep_of = [&](Counts right, Counts wrong) {
+    return Sweep(right, wrong, right, right, total(on) + tally[Tally::Unfound], threshold);
+  };
+  const Sweep sweep = sweep_of(on, tally[Tally::Off]);
+  const Sweep by_score = sweep_of(tally[Tally::RankedOn], tally[Tally::RankedOff]);
+  const Sweep& ranked = by_score.curve.empty() ? sweep : by_score;
+  Scores scores{.measures = {{"average_precision", "average precision", ranked.area}},
+                .precision_recall = thinned(ranked.curve)};
   add_decisions(scores, sweep, "", threshold);
   add_localisation(scores, tally);
   add_calibration(scores, on, tally[Tally::Off]);

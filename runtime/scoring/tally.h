@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -19,7 +20,9 @@ class Tally {
     Reached,   ///< Samples that are on, by the highest probability within the tolerance.
     Distance,  ///< Labels, by how far away their object was found.
     Totals,    ///< See Total.
-    Rows
+    Rows,
+    RankedOn = Near,     ///< Instead, for objects that have a score: as On, by that score.
+    RankedOff = Reached  ///< As Off.
   };
   enum Total { Unfound, Unplaced, DistanceSum };
   static constexpr int bins = 128 * 64;
@@ -31,6 +34,8 @@ class Tally {
                       bins - 1);
   }
   static int bin_of_probability(float probability) { return bin_of(probability / (1 - std::min(probability, 1.0F))); }
+  /// Scores 1% apart seldom share a bin.
+  static int bin_of_score(double score) { return bin_of(static_cast<float>(std::exp(5 * std::asinh(score)))); }
   /// The least number in a bin.
   static double value_of(int bin) {
     return bin == 0 ? 0 : std::bit_cast<float>(static_cast<std::uint32_t>(bin + first) << shift);

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 _Size = tuple[list[int], list[float]]
 _Summary = tuple[bool, int, float, float, bool, float, float, float]
 _Symbol = tuple[str, int, dict[str, tuple[int | float | str, ...]], str | None]
-_Object = tuple[int, int, tuple[float, float, float], float, float, float, tuple[int, ...]]
+_Object = tuple[int, int, tuple[float, float, float], float, float, float, tuple[int, ...], float]
 _Label = tuple[int, int, list[float], float, float, list[float]]
 _Example = tuple[_Size, NDArray[Any] | None, bool, dict[int, NDArray[Any]], list[_Label]]
 _Iteration = tuple[float, float, float, int, int]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -62,6 +63,7 @@ class Object:
     parent: int | None
     width: float | None
     height: float | None
+    score: float | None = None
 
 
 def find(items: Mapping[str, _Item], name: str, owner: str, kind: str) -> _Item:
@@ -89,7 +91,7 @@ class Description:
 
     def objects(self, rows: list[_native._Object]) -> list[Object]:
         objects: list[Object] = []
-        for index, parent, position, probability, width, height, pose in rows:
+        for index, parent, position, probability, width, height, pose, score in rows:
             symbol = self.symbols[index]
             x, y, z = (position[axis] if axis < symbol.axes else None for axis in range(3))
             objects.append(
@@ -104,6 +106,7 @@ class Description:
                     parent=parent if parent >= 0 else None,
                     width=width or None,
                     height=height or None,
+                    score=None if math.isnan(score) else score,
                 )
             )
         return objects

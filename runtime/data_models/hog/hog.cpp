@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "runtime/data_models/hog/stored.h"
 #include "runtime/data_models/hog/train.h"
 #include "runtime/data_models/hog/window.h"
-#include "runtime/data_models/windows/vectorised.h"
+#include "runtime/data_models/windows/cells.h"
 #include "runtime/support/error.h"
 
 namespace sg {
@@ -20,30 +19,6 @@ using Range = Arguments::Range;
 
 constexpr int peak_reach = 4;  ///< In lattice points: two cells.
 constexpr double snap = 1e-6;
-
-SG_WIDE_LOOPS void raise_to(const float* values, std::ptrdiff_t count, float* __restrict peaks) {
-  for (std::ptrdiff_t i = 0; i < count; i++) peaks[i] = values[i] > peaks[i] ? values[i] : peaks[i];
-}
-
-/// Overlapping windows see the same pixels, and a grammar would count them once for each. So a peak levels off below a
-/// ceiling. Its slopes, which say where the object is, are made steeper instead, so that few bricks turn on.
-void shape_peaks(ScoreMap& map, int reach, float ceiling, float sharpness) {
-  constexpr float lowest = std::numeric_limits<float>::lowest();
-  const std::vector<float> scores = map.values;
-  std::vector<float> columns(map.columns + (2 * reach));
-  std::vector<float> peaks(map.columns);
-  for (std::ptrdiff_t y = 0; y < map.rows; y++) {
-    const std::ptrdiff_t top = std::max<std::ptrdiff_t>(y - reach, 0);
-    std::ranges::fill(columns, lowest);
-    for (std::ptrdiff_t row = top; row <= y + reach && row < map.rows; row++)
-      raise_to(&scores[row * map.columns], map.columns, &columns[reach]);
-    std::ranges::fill(peaks, lowest);
-    for (int shift = 0; shift <= 2 * reach; shift++) raise_to(&columns[shift], map.columns, peaks.data());
-    float* line = &map.values[y * map.columns];
-    for (int x = 0; x < map.columns; x++)
-      line[x] = (peaks[x] / (1 + (std::max(peaks[x], 0.0F) / ceiling))) - (sharpness * (peaks[x] - line[x]));
-  }
-}
 
 class Hog final : public DataModel {
  public:

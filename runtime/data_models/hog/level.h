@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/data_models/windows/octaves.h"
+#include "runtime/data_models/windows/cells.h"
 
 namespace sg::hog {
 
@@ -13,8 +13,6 @@ using namespace windows;
 constexpr int channels = 32;
 constexpr int per_word = 4;
 constexpr int words = channels / per_word;
-/// A filter's greatest width and height in cells.
-constexpr int most_cells = 32;
 /// No feature is greater, so two products with a signed byte add up within 16 bits.
 constexpr int greatest_feature = 127;
 

@@ -59,8 +59,8 @@ std::vector<Sighting> sightings_in(const Dataset::Entry& entry, Training::Subjec
           "{}: `{}` needs the size of each {}; label its scale, or the width and height of the object that it is in",
           entry.name, symbol.observation->model, symbol.name));
     const Point position{label.position[0], label.position[1]};
-    if (label.symbol == subject.symbol) sightings.push_back({alike[alike.size() / 2], position, false});
-    if (label.symbol == mirror) sightings.push_back({alike[alike.size() / 2], position, true});
+    if (label.symbol == subject.symbol) sightings.push_back({alike[alike.size() / 2], position, false, label.box});
+    if (label.symbol == mirror) sightings.push_back({alike[alike.size() / 2], position, true, label.box});
   }
   return sightings;
 }

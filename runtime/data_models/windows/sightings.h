@@ -13,6 +13,7 @@ struct Sighting {
   int plane = 0;  ///< Counting from the symbol's first.
   Point position{};
   bool reflected = false;  ///< It is the mirror symbol's label, to be seen in a mirror.
+  std::optional<std::array<double, 2>> box;
 };
 
 /// The examples of a subject in one image, given how its window lies on each plane. Throws Error if the labels do not

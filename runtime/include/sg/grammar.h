@@ -55,6 +55,10 @@ class Scene {
   [[nodiscard]] const sg_object* end() const { return first_ + count_; }
   [[nodiscard]] std::size_t size() const { return count_; }
   const sg_object& operator[](std::size_t index) const { return first_[index]; }
+  /// The log ratio of an object and its parts together, or NaN if no data model scores parses.
+  [[nodiscard]] double score(std::size_t index) const {
+    return call<const double*>(sg_scene_scores, scene_.get())[index];
+  }
 
   /// What the data models make of a sample. It lasts as long as the scene.
   Array image() & { return Array(call<sg_buffer>(sg_scene_image, scene_.get())); }

@@ -86,6 +86,8 @@ sg_error* sg_engine_parse(const sg_engine* engine, double min_probability, sg_sc
 // ---- Scenes. What they lend lasts as long as they do.
 
 sg_error* sg_scene_objects(const sg_scene* scene, const sg_object** objects, size_t* count);
+/// Lends a number for each object: the log ratio of it and its parts together, or NaN if no data model scores parses.
+sg_error* sg_scene_scores(const sg_scene* scene, const double** scores);
 /// The image that the data models make of a sampled scene, as float32, with a channel axis if there are several.
 sg_error* sg_scene_image(sg_scene* scene, sg_buffer* view);
 void sg_scene_free(sg_scene* scene);

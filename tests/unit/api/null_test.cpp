@@ -75,6 +75,8 @@ TEST_CASE("every null pointer is an error") {
   refuses_nulls(sg_engine_ask, engine, given, &real);
   refuses_nulls(sg_engine_parse, engine, 0.5, &new_scene);
   refuses_nulls(sg_scene_objects, scene.get(), &objects, &count);
+  const double* scores = nullptr;
+  refuses_nulls(sg_scene_scores, scene.get(), &scores);
   refuses_nulls(sg_scene_image, scene.get(), &view);
   CHECK((new_grammar == nullptr && new_engine == nullptr && new_scene == nullptr));
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "runtime/data_models/weberized/reading.h"
+
+namespace sg::weberized {
+
+/// Stands for the log ratio of a brick that was not looked at. It lies below any other.
+constexpr float pruned = -1e20F;
+
+/// The log ratio of every brick of a plane by itself.
+windows::ScoreMap all_ratios(Reading& reading, const Grid& grid);
+
+/// Likewise for the bricks in some areas of the grid; the rest are pruned.
+windows::ScoreMap ratios_within(Reading& reading, const Grid& grid, std::span<const Area> areas);
+
+/// The offsets that a stencil spans. It has taps.
+Area reach_of(const Stencil& stencil);
+
+/// Adds the areas of a child's grid that the parents with a log ratio of at least `least` reach.
+void list_reached(const windows::ScoreMap& parents, double least, const Grid& parent_grid, const Area& reach,
+                  const Grid& child_grid, std::vector<Area>& areas);
+
+}  // namespace sg::weberized

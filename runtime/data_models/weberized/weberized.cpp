@@ -1,0 +1,173 @@
+#include "runtime/data_models/weberized/weberized.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/data_models/weberized/painter.h"
+#include "runtime/data_models/weberized/plane_ratios.h"
+#include "runtime/data_models/weberized/scorer.h"
+#include "runtime/data_models/weberized/train.h"
+#include "runtime/data_models/windows/lazy.h"
+#include "runtime/grammar/links.h"
+#include "runtime/support/error.h"
+
+namespace sg {
+namespace {
+
+using namespace weberized;
+
+constexpr int peak_reach = 2;  ///< In grid points.
+
+class Weberized final : public DataModel {
+ public:
+  explicit Weberized(Arguments& arguments) : design_(arguments), plane_(arguments.plane()) {
+    const Weights* weights = arguments.weights();
+    const Model& model = arguments.model();
+    if (weights == nullptr || plane_ != model.symbols[model.planes[plane_].symbol].first) return;
+    try {
+      learned_ = learned_from(*weights, design_);
+      if (const std::vector<int> missing = unlearned_channels(learned_, design_); !missing.empty())
+        throw Error(fmt::format("its weights lack the filter `{}`; run `sgc learn` to add it",
+                                design_.recipe.bank[missing[0]].name));
+    } catch (const Error& error) {
+      unfit_ = error.what();  // Refusing the grammar instead would keep it from being trained again.
+    }
+  }
+
+  void link(const Model& model, std::span<const std::unique_ptr<DataModel>> planes) override {
+    if (!family_) {
+      auto family = std::make_shared<Family>();
+      for (const std::unique_ptr<DataModel>& plane : planes) family->push_back(dynamic_cast<Weberized*>(plane.get()));
+      for (Weberized* member : *family)
+        if (member != nullptr) member->family_ = family;
+    }
+    const Weberized& first = *(*family_)[model.symbols[model.planes[plane_].symbol].first];
+    if (&first == this && unfit_.empty()) make_looks();
+    unfit_ = first.unfit_;
+    if (design_.shape != first.design_.shape || design_.recipe.surround != first.design_.recipe.surround ||
+        design_.strength != first.design_.strength)
+      unfit_ = "its `cells`, `surround` and `strength` must not vary with the attributes";
+    if (!unfit_.empty()) return;
+    look_ = first.looks_[design_.look];
+    if (design_.prune) find_parents(model);
+  }
+
+  void score(FeatureCache& cache, const Grid& grid, std::span<float> log_ratios) const override {
+    windows::ScoreMap map = *ratios(cache, grid);
+    if (design_.sharpness != 1 || std::isfinite(design_.ceiling))
+      windows::shape_peaks(map, peak_reach, design_.ceiling, design_.sharpness);
+    const std::vector<float>& raw = ratios(cache, grid)->values;
+    for (std::size_t i = 0; i < log_ratios.size(); i++)
+      log_ratios[i] = raw[i] == pruned ? 0 : (design_.gain * map.values[i]) + design_.bias;
+  }
+
+  [[nodiscard]] std::shared_ptr<const ParseScorer> scorer(FeatureCache& cache) const override {
+    Readings readings;
+    for (const Weberized* member : *family_) readings.push_back(member != nullptr ? member->reading(cache) : nullptr);
+    return make_scorer(std::move(readings));
+  }
+
+  [[nodiscard]] const Painter* painter() const override {
+    return reads_channels(design_.recipe.bank) ? nullptr : &painter_;
+  }
+
+ private:
+  using Family = std::vector<Weberized*>;  ///< By plane; null where another model observes it, or none.
+
+  struct Parent {
+    const Weberized* model = nullptr;
+    Plane plane;  ///< Only its axes and step.
+    Area reach;   ///< Of its stencil.
+  };
+
+  /// Bricks have a joint ratio only if they share a null, so each takes the one with the most filters that will do.
+  void make_looks() {
+    const std::vector<std::string> names = names_of(design_.recipe.bank);
+    std::shared_ptr<const Covariance> null;
+    for (const Weberized* member : *family_) {
+      if (member == nullptr || !member->learned_.null || member->design_.recipe.surround != design_.recipe.surround)
+        continue;
+      const std::vector<std::string>& filters = member->learned_.null->filters;
+      if (std::ranges::includes(filters, names) && (!null || filters.size() > null->filters.size()))
+        null = member->learned_.null;
+    }
+    if (!null) {
+      unfit_ =
+          "its weights need those of the object that it was trained in; observe that too, or run `sgc learn` again";
+      return;
+    }
+    const Tails tails(design_.heavy_tails ? learned_.freedom : 0);
+    for (const std::vector<Statistic>& statistics : learned_.looks)
+      looks_.push_back(std::make_shared<Look>(statistics, design_.recipe.bank, null, tails, design_.strength));
+  }
+
+  /// Leaves none unless every parent can say where to look.
+  void find_parents(const Model& model) {
+    const std::vector<int> recursions = recursion_groups(*model.grammar);
+    bool able = true;
+    for (int plane = 0; plane < std::ssize(model.planes); plane++) {
+      const Plane& parent = model.planes[plane];
+      for_each_slot(parent, [&](const Slot& slot, double) {
+        for_each_target(slot, [&](const Patch& patch, const Patch::Target& target) {
+          if (target.plane != plane_) return;
+          able &= (*family_)[plane] != nullptr && !patch.stencil->anywhere &&
+                  recursions[parent.symbol] != recursions[model.planes[plane_].symbol];
+          if (able)
+            parents_.push_back(
+                {(*family_)[plane], {.axes = parent.axes, .step = parent.step}, reach_of(*patch.stencil)});
+        });
+      });
+    }
+    if (!able) parents_.clear();
+  }
+
+  [[nodiscard]] const Look& look() const {
+    if (!unfit_.empty()) throw Error(unfit_);
+    return *look_;
+  }
+
+  [[nodiscard]] std::shared_ptr<Reading> reading(FeatureCache& cache) const {
+    if (!unfit_.empty()) throw Error(unfit_);
+    return windows::lazily(cache, fmt::format("weberized reading {}", fmt::ptr(this)), [&] {
+      return std::make_shared<Reading>(look_, design_, features_of(cache, design_.recipe, design_.placement));
+    });
+  }
+
+  /// Of each brick by itself.
+  [[nodiscard]] std::shared_ptr<const windows::ScoreMap> ratios(FeatureCache& cache, const Grid& grid) const {
+    return windows::lazily(cache, fmt::format("weberized ratios {}", fmt::ptr(this)), [&] {
+      Reading& own = *reading(cache);
+      if (parents_.empty()) return std::make_shared<const windows::ScoreMap>(all_ratios(own, grid));
+      std::vector<Area> wanted;
+      for (const Parent& parent : parents_) {
+        const Grid coarse = grid_of(parent.plane, cache.image().layout.extent());
+        list_reached(*parent.model->ratios(cache, coarse), *design_.prune, coarse, parent.reach, grid, wanted);
+      }
+      return std::make_shared<const windows::ScoreMap>(ratios_within(own, grid, wanted));
+    });
+  }
+
+  Design design_;
+  int plane_;
+  std::string unfit_;  ///< Why the weights cannot be used.
+  Learned learned_;    ///< Only a symbol's first plane has this, and the looks.
+  std::vector<std::shared_ptr<const Look>> looks_;
+  std::shared_ptr<const Look> look_;
+  std::shared_ptr<const Family> family_;
+  std::vector<Parent> parents_;
+  TexturePainter painter_{design_, [this]() -> const Look& { return look(); }};
+};
+
+}  // namespace
+
+DataModelKind weberized_kind() {
+  return {.parameters = {"cells", "cell", "mirror", "filters", "surround", "statistics", "ridge", "null", "strength",
+                         "prune", "overlap", "ceiling", "sharpness", "gain", "bias"},
+          .make = [](Arguments& arguments) { return std::make_unique<Weberized>(arguments); },
+          .train = train,
+          .trains_unlabelled = true};
+}
+
+}  // namespace sg
