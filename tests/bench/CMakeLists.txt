@@ -10,3 +10,8 @@ option(SG_BENCH_DLIB "Build sg_bench_faces, which needs libdlib-dev and libdlib-
 if(SG_BENCH_DLIB)
   add_subdirectory(faces)
 endif()
+
+find_library(opencv_objdetect_library opencv_objdetect)
+if(opencv_objdetect_library)
+  add_subdirectory(pedestrians)
+endif()

@@ -23,7 +23,7 @@ double blend(double own_sum, double own_weight, double sum, double weight) {
 
 class Fit {
  public:
-  Fit(std::span<const Sample> samples, const Design& design, const Covariance& null, Learned& learned)
+  Fit(std::span<const Sample> samples, const Design& design, const Null& null, Learned& learned)
       : samples_(samples), design_(design), null_(null), looks_(learned.looks) {
     const std::vector<int> channels = unlearned_channels(learned, design);
     looks_.resize(design.looks);
@@ -31,7 +31,7 @@ class Fit {
     const std::size_t together = design.statistic_a_filter ? 1 : channels.size();
     for (std::size_t first = 0; first < channels.size(); first += together) {
       const std::span own = std::span(channels).subspan(first, together);
-      whiteners_.push_back(std::make_unique<Whitener>(null, design.shape, own, design.ridge));
+      whiteners_.push_back(std::make_unique<Whitener>(null.positive, design.shape, own, design.ridge));
       for (std::vector<Statistic>& look : looks_)
         look.push_back({{design.shape, {own.begin(), own.end()}, std::vector<float>(together * design.shape.cells())}});
     }
@@ -121,7 +121,8 @@ class Fit {
   void align() {
     std::vector<std::vector<double>> slopes;  // Of each look's log ratio, by statistic.
     for (int index = 0; index < design_.looks; index++) {
-      const Look look(templates_without(-1, index), design_.recipe.bank, {std::shared_ptr<void>(), &null_}, Tails(), 1);
+      const Look look(templates_without(-1, index), design_.recipe.bank, {std::shared_ptr<void>(), &null_.unbiased},
+                      Tails(), 1);
       for (std::vector<double>& own = slopes.emplace_back(); const double coefficient : look.coefficients())
         own.push_back(coefficient * look.strength());
     }
@@ -140,7 +141,7 @@ class Fit {
 
   std::span<const Sample> samples_;
   const Design& design_;
-  const Covariance& null_;
+  const Null& null_;
   std::vector<std::vector<Statistic>>& looks_;
   std::size_t kept_ = 0;  ///< How many statistics were learned before.
   std::vector<std::unique_ptr<Whitener>> whiteners_;
@@ -151,7 +152,7 @@ class Fit {
 
 }  // namespace
 
-void fit_statistics(std::span<const Sample> samples, const Design& design, const Covariance& null, Learned& learned) {
+void fit_statistics(std::span<const Sample> samples, const Design& design, const Null& null, Learned& learned) {
   Fit(samples, design, null, learned).run();
 }
 

@@ -20,7 +20,7 @@ constexpr int least_objects = 3;
 
 /// Adds statistics for the filters that have none yet, and leaves the others as they are. A template is the whitened
 /// mean of the samples, and EM finds which shift each one has.
-void fit_statistics(std::span<const Sample> samples, const Design& design, const Covariance& null, Learned& learned);
+void fit_statistics(std::span<const Sample> samples, const Design& design, const Null& null, Learned& learned);
 
 /// Counts of a statistic's values where there is no object, for choosing its tails.
 struct TailCounts {

@@ -5,33 +5,27 @@
 namespace sg::weberized {
 namespace {
 
-/// Room round a pattern for the cells that it bears on, and for another pattern that reaches those.
-constexpr int margin = Covariance::reach + Level::reach;
-
-/// The pattern convolved with the covariance.
+/// The pattern convolved with the covariance, with room round it for another pattern that just reaches that.
 Level spread(const Pattern& pattern, const Covariance& null) {
-  const auto [columns, rows] = pattern.shape;
-  constexpr int reach = Covariance::reach;
-  const auto count = static_cast<int>(pattern.channels.size());
-  Level weights({columns + (2 * reach), rows + (2 * reach)}, count);
-  for (int l = 0; l < count; l++)
-    for (int y = 0; y < rows; y++)
-      std::copy_n(&pattern.weights[((l * rows) + y) * std::size_t{1} * columns], columns,
-                  weights.line(l, y + reach) + reach);
-
-  std::vector<Pattern> kernels(null.filters.size(), {{Covariance::side, Covariance::side}});
-  for (std::size_t k = 0; k < kernels.size(); k++)
-    for (int l = 0; l < count; l++) {
-      const float* first = &null.values[null.index(k, pattern.channels[l], -reach, -reach)];
-      kernels[k].channels.push_back(l);
-      kernels[k].weights.insert(kernels[k].weights.end(), first, first + kernels[k].shape.cells());
-    }
-  Responses responses(weights, kernels);
-  responses.cover_all();
-  Level result({columns + (2 * margin), rows + (2 * margin)}, static_cast<int>(kernels.size()));
-  for (int k = 0; k < result.channels(); k++)
-    for (int y = 0; y < weights.shape().rows; y++)
-      std::copy_n(responses.line(k, y), weights.shape().columns, result.line(k, y + Level::reach) + Level::reach);
+  const auto [across, down] = null.reach;
+  const Shape half{across + (pattern.shape.columns / 2), down + (pattern.shape.rows / 2)};
+  const Shape middle{half.columns + Level::reach, half.rows + Level::reach};
+  const auto filters = static_cast<int>(null.filters.size());
+  Level result({(2 * middle.columns) + 1, (2 * middle.rows) + 1}, filters);
+  Level covariances({(2 * half.columns) + 1, (2 * half.rows) + 1}, filters);
+  for (int k = 0; k < filters; k++) {
+    for (const int l : pattern.channels)
+      for (int y = -down; y <= down; y++)
+        for (int x = -across; x <= across; x++)
+          covariances.line(l, half.rows + y)[half.columns + x] = null.at(k, l, x, y);
+    Responses responses(covariances, {&pattern, 1});
+    responses.cover_all();
+    // A cell that lies before the brick sees the brick lie after it.
+    for (int y = -half.rows; y <= half.rows; y++)
+      std::reverse_copy(responses.line(0, half.rows - y),
+                        responses.line(0, half.rows - y) + covariances.shape().columns,
+                        result.line(k, middle.rows + y) + Level::reach);
+  }
   return result;
 }
 
@@ -86,13 +80,15 @@ const Look::Alone& Look::alone() const {
 
 Pattern Look::appearance() const {
   Pattern mean{summary().shape};
+  const int left = (spreads()[0].shape().columns / 2) - (mean.shape.columns / 2);
+  const int top = (spreads()[0].shape().rows / 2) - (mean.shape.rows / 2);
   for (const int channel : null_channels_) {
     mean.channels.push_back(static_cast<int>(mean.channels.size()));
     for (int y = 0; y < mean.shape.rows; y++)
       for (int x = 0; x < mean.shape.columns; x++) {
         double sum = 0;
         for (std::size_t i = 0; i < patterns_.size(); i++)
-          sum += alone().coefficients[i] * spreads()[i].line(channel, y + margin)[x + margin];
+          sum += alone().coefficients[i] * spreads()[i].line(channel, top + y)[left + x];
         mean.weights.push_back(static_cast<float>(sum));
       }
   }

@@ -28,14 +28,14 @@ struct Footprint {
   std::array<double, 2> size{};
   double most_overlap = 1;
 
-  /// The share of the smaller one that the other covers.
+  /// The share of this one that the other covers.
   [[nodiscard]] double overlap(const Footprint& other) const {
     double shared = 1;
     for (const int axis : {0, 1}) {
       const double within = ((size[axis] + other.size[axis]) / 2) - std::abs(middle[axis] - other.middle[axis]);
       shared *= std::max(0.0, std::min({within, size[axis], other.size[axis]}));
     }
-    return shared / std::min(size[0] * size[1], other.size[0] * other.size[1]);
+    return shared / (size[0] * size[1]);
   }
 };
 

@@ -16,7 +16,6 @@ using windows::stored_table;
 
 constexpr double largest = 1e9;
 constexpr double per_unit = 1e5;  ///< Weights and covariances are kept as whole numbers of these parts.
-constexpr int offsets = Covariance::side * Covariance::side;
 constexpr std::string_view template_prefix = "template ";
 
 std::vector<double> window_of(const Design& design) {
@@ -59,10 +58,13 @@ std::vector<int> stored_channels(const Weights& weights, const Bank& bank) {
 /// The file has the pairs with k <= l.
 std::shared_ptr<const Covariance> stored_null(const Weights& weights, const Bank& bank) {
   const std::size_t count = bank.size();
+  const std::vector<double>& reach = stored_table(weights, "reach", 2, windows::most_cells);
+  Covariance null{names_of(bank), {static_cast<int>(std::abs(reach[0])), static_cast<int>(std::abs(reach[1]))}};
+  const std::size_t offsets = null.offsets();
   std::vector<float> values;
   fetch(stored_table(weights, "covariance", count * (count + 1) / 2 * offsets, largest), values);
-  Covariance null{names_of(bank), std::vector<float>(count * count * offsets)};
-  auto pair = values.begin();
+  null.values.resize(count * count * offsets);
+  const float* pair = values.data();
   for (std::size_t k = 0; k < count; k++)
     for (std::size_t l = k; l < count; l++, pair += offsets) {
       std::reverse_copy(pair, pair + offsets, &null.values[((l * count) + k) * offsets]);
@@ -88,7 +90,10 @@ Weights weights_from(const Learned& learned, const Design& design) {
               weights.tables[std::string(template_prefix) + bank[pattern.channels[k]].name]);
       }
     }
-  for (std::size_t k = 0; learned.null && k < bank.size(); k++)
+  if (!learned.null) return weights;
+  weights.tables["reach"] = {1.0 * learned.null->reach.columns, 1.0 * learned.null->reach.rows};
+  const std::size_t offsets = learned.null->offsets();
+  for (std::size_t k = 0; k < bank.size(); k++)
     store(std::span(learned.null->values).subspan(k * (bank.size() + 1) * offsets, (bank.size() - k) * offsets),
           weights.tables["covariance"]);
   return weights;

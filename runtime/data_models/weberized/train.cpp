@@ -18,6 +18,7 @@ using windows::Placement;
 
 /// An image serves the null at about this many sizes and angles, and the next image at others.
 constexpr std::size_t placements_an_image = 6;
+constexpr Shape least_reach{12, 12};
 
 /// One symbol's training.
 struct Pupil {
@@ -26,7 +27,9 @@ struct Pupil {
   std::vector<Placement> placements;
   Learned learned;
   std::vector<Sample> samples;
-  std::shared_ptr<const Covariance> null;
+  std::shared_ptr<const Null> null;
+
+  [[nodiscard]] std::shared_ptr<const Covariance> covariance() const { return {null, &null->unbiased}; }
 
   [[nodiscard]] bool is_learned() const { return unlearned_channels(learned, *design).empty(); }
   [[nodiscard]] std::vector<Placement> placements_for(std::size_t entry) const {
@@ -35,6 +38,13 @@ struct Pupil {
     for (std::size_t i = entry % step; i < placements.size(); i += step) some.push_back(placements[i]);
     return some;
   }
+};
+
+/// The measuring of one null.
+struct Survey {
+  const Pupil* pupil = nullptr;
+  Covariance wanted;
+  std::vector<double> sums;
 };
 
 Shape room_for(const Site& site, const Shape& window) {
@@ -65,7 +75,7 @@ class Trainer {
     fit_tails();
     std::map<int, Weights> trained;
     for (Pupil& pupil : pupils_) {
-      pupil.learned.null = has_whole(pupil) ? nullptr : pupil.null;
+      pupil.learned.null = has_whole(pupil) ? nullptr : pupil.covariance();
       trained[pupil.symbol] = weights_from(pupil.learned, *pupil.design);
     }
     return trained;
@@ -117,17 +127,28 @@ class Trainer {
     });
   }
 
-  /// The samples, and a null for each recipe at the sizes of the first pupil that has it.
+  /// One for each recipe, at the sizes of the first pupil that has it, and reaching across every pupil's window.
+  [[nodiscard]] std::map<std::string, Survey> plan_surveys() const {
+    std::map<std::string, Survey> surveys;
+    for (const Pupil& pupil : pupils_) {
+      const Design& design = *pupil.design;
+      Shape& reach = surveys.emplace(design.recipe.key(), Survey{&pupil, {names_of(design.recipe.bank), least_reach}})
+                         .first->second.wanted.reach;
+      reach = {std::max(reach.columns, design.shape.columns - 1), std::max(reach.rows, design.shape.rows - 1)};
+    }
+    return surveys;
+  }
+
+  /// The samples and the nulls.
   void gather() {
-    std::map<std::string, const Pupil*> recipes;
-    for (const Pupil& pupil : pupils_) recipes.emplace(pupil.design->recipe.key(), &pupil);
+    std::map<std::string, Survey> surveys = plan_surveys();
     const auto work = [&](const Example& example, std::size_t entry) {
       FeatureCache cache(example.image.view());
       std::vector<double> parcel;
-      for (const auto& [key, pupil] : recipes) {
-        ProductSums products(static_cast<int>(pupil->design->recipe.bank.size()));
-        for (const Placement& placement : pupil->placements_for(entry))
-          products.add(features_of(cache, pupil->design->recipe, placement)->level);
+      for (const auto& [key, survey] : surveys) {
+        ProductSums products(survey.wanted);
+        for (const Placement& placement : survey.pupil->placements_for(entry))
+          products.add(features_of(cache, survey.pupil->design->recipe, placement)->level);
         std::ranges::copy(products.sums(), std::back_inserter(parcel));
       }
       for (const Pupil& pupil : pupils_)
@@ -138,20 +159,18 @@ class Trainer {
                 std::back_inserter(parcel));
       return parcel;
     };
-    std::map<std::string, std::vector<double>> sums;
     std::size_t entry = 0;
     for_each_example(training_, "weberized", work, [&](std::span<const double> parcel) {
-      for (const auto& [key, pupil] : recipes) {
-        std::vector<double>& sum = sums[key];
-        sum.resize(ProductSums::size(pupil->design->recipe.bank.size()));
-        std::ranges::transform(sum, parcel, sum.begin(), std::plus());
-        parcel = parcel.subspan(sum.size());
+      for (auto& [key, survey] : surveys) {
+        survey.sums.resize(ProductSums::size(survey.wanted));
+        std::ranges::transform(survey.sums, parcel, survey.sums.begin(), std::plus());
+        parcel = parcel.subspan(survey.sums.size());
       }
       for (Pupil& pupil : pupils_) take_samples(pupil, entry, parcel);
       entry++;
     });
-    for (const auto& [key, first] : recipes) {
-      const auto null = std::make_shared<Covariance>(covariance_from(names_of(first->design->recipe.bank), sums[key]));
+    for (const auto& [key, survey] : surveys) {
+      const auto null = std::make_shared<Null>(null_from(survey.wanted, survey.sums));
       for (Pupil& pupil : pupils_)
         if (pupil.design->recipe.key() == key) pupil.null = null;
     }
@@ -196,7 +215,7 @@ class Trainer {
     std::vector<std::vector<std::unique_ptr<Look>>> looks;
     for (const Pupil& pupil : pupils_)
       for (auto& own = looks.emplace_back(); const std::vector<Statistic>& statistics : pupil.learned.looks)
-        own.push_back(std::make_unique<Look>(statistics, pupil.design->recipe.bank, pupil.null, Tails(), 1));
+        own.push_back(std::make_unique<Look>(statistics, pupil.design->recipe.bank, pupil.covariance(), Tails(), 1));
     std::vector<double> counts(pupils_.size() * TailCounts::bins);
     const auto work = [&](const Example& example, std::size_t entry) {
       FeatureCache cache(example.image.view());

@@ -24,17 +24,16 @@ Whitener::Whitener(const Covariance& null, const Shape& shape, std::span<const i
   const int size = static_cast<int>(channels.size()) * cells;
   Eigen::MatrixXf& matrix = state_->factor;
   state_->added.resize(size);
-  // A covariance that is cut off at its reach, or comes from few images, need not be positive.
+  // Without a ridge, filters that repeat each other make it singular.
   for (int tries = 0; tries < most_tries; tries++, ridge = std::max(3 * ridge, 0.01)) {
-    matrix.setZero(size, size);
+    matrix.resize(size, size);
     for (int i = 0; i < size; i++) {
       const int x = i % shape.columns;
       const int y = i % cells / shape.columns;
-      for (int l = i / cells; l < std::ssize(channels); l++)
-        for (int v = std::max(y - Covariance::reach, 0); v < std::min(y + Covariance::reach + 1, shape.rows); v++)
-          for (int u = std::max(x - Covariance::reach, 0); u < std::min(x + Covariance::reach + 1, shape.columns); u++)
-            matrix((l * cells) + (v * shape.columns) + u, i) =
-                null.values[null.index(channels[i / cells], channels[l], u - x, v - y)];
+      for (int l = i / cells, j = l * cells; l < std::ssize(channels); l++)
+        for (int v = 0; v < shape.rows; v++)
+          for (int u = 0; u < shape.columns; u++)
+            matrix(j++, i) = null.at(channels[i / cells], channels[l], u - x, v - y);
       state_->added[i] = static_cast<float>(ridge) * std::max(matrix(i, i), least_variance);
       matrix(i, i) += state_->added[i];
     }

@@ -10,7 +10,8 @@ class Whitener {
   /// The weights of one statistic, beyond which this would take minutes and gigabytes.
   static constexpr int most_weights = 8192;
 
-  /// For patterns of this shape on these channels. `ridge` is the share of each variance that is added to it.
+  /// For patterns of this shape on these channels, within the reach of the null. `ridge` is the share of each variance
+  /// that is added to it.
   Whitener(const Covariance& null, const Shape& shape, std::span<const int> channels, double ridge);
   ~Whitener();
 
