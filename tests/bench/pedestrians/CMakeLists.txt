@@ -1,0 +1,5 @@
+add_executable(sg_bench_pedestrians EXCLUDE_FROM_ALL)
+sg_use_folder(sg_bench_pedestrians)
+find_path(opencv_objdetect_include opencv2/objdetect.hpp PATH_SUFFIXES opencv4 REQUIRED)
+target_include_directories(sg_bench_pedestrians SYSTEM PRIVATE ${opencv_objdetect_include})
+target_link_libraries(sg_bench_pedestrians PRIVATE sgc_api sgc_check sgc_codegen sg_scoring opencv_objdetect opencv_core)
