@@ -75,6 +75,8 @@ Design::Design(Arguments& arguments) {
   placement = {arguments.number("cell", Range::Positive), frame.angle, frame.mirrored};
   relative_cell = placement.pitch / frame.scale;
   if (arguments.has("prune")) prune = arguments.number("prune", Range::Finite);
+  trust = arguments.number("trust", Range::NonNegative, 1);
+  if (trust > 1) arguments.refuse("trust", "`trust` must be at most 1", "it is a share");
   overlap = arguments.number("overlap", Range::NonNegative, 0.6);
   ceiling = static_cast<float>(arguments.number("ceiling", Range::Positive, std::numeric_limits<double>::infinity()));
   sharpness = static_cast<float>(arguments.number("sharpness", Range::Positive, 1));

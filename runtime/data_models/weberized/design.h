@@ -20,6 +20,7 @@ struct Design {
   bool heavy_tails = true;
   double ridge = 0;
   double strength = 1;
+  double trust = 1;
   std::optional<double> prune;
   double overlap = 1;
   float ceiling = 0;

@@ -62,13 +62,14 @@ const Overlap& Look::overlap(const Look& second) const {
 const Look::Alone& Look::alone() const {
   std::call_once(alone_made_, [&] {
     const Overlap& own = overlap(*this);
-    Joint joint;
+    Weighing weighing;
     for (std::size_t j = 0; j < patterns_.size(); j++) {
       std::vector<double> covariances;
       for (std::size_t i = 0; i <= j; i++) covariances.push_back(own.at(i, j, 0, 0));
-      joint.add(covariances, 0, means_[j]);
+      weighing.add(covariances, means_[j]);
     }
-    alone_ = {joint.coefficients(), {patterns_[0].shape}, joint.strength()};
+    alone_ = {weighing.weights(), {patterns_[0].shape}, weighing.strength()};
+    for (double& weight : alone_.coefficients) weight = alone_.strength > 0 ? weight / alone_.strength : 0;
     for (std::size_t i = 0; i < patterns_.size(); i++) {
       for (const int channel : patterns_[i].channels) alone_.summary.channels.push_back(channel);
       for (const float weight : patterns_[i].weights)

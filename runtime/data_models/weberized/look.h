@@ -2,9 +2,10 @@
 
 #include <map>
 
-#include "runtime/data_models/weberized/joint.h"
 #include "runtime/data_models/weberized/responses.h"
 #include "runtime/data_models/weberized/stored.h"
+#include "runtime/data_models/weberized/tails.h"
+#include "runtime/data_models/weberized/weighing.h"
 
 namespace sg::weberized {
 

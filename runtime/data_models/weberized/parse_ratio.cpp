@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace sg::weberized {
 namespace {
 
-using Place = std::array<int, 2>;
-
 constexpr double far = 1e300;
 
 /// Widens some bounds to take in a brick's window.
-std::array<double, 4> including(const std::array<double, 4>& bounds, const Reading& reading, const Place& point) {
+std::array<double, 4> including(const std::array<double, 4>& bounds, const Reading& reading, const Cell& point) {
   const windows::Lattice& lattice = reading.features->lattice;
   const auto [columns, rows] = reading.look->summary().shape;
   const windows::Point middle = lattice.at(point[0], point[1]);
@@ -29,66 +28,91 @@ bool same_lattice(const Reading& a, const Reading& b) {
          p.mirrored == q.mirrored;
 }
 
-Area area_of(std::span<const Place> points) {
+Area area_of(std::span<const Cell> points) {
   Area area{points[0][0], points[0][1], 0, 0};
   for (const auto& [x, y] : points)
     area = {std::min(area.left, x), std::min(area.top, y), std::max(area.right, x + 1), std::max(area.bottom, y + 1)};
   return area;
 }
 
+/// The part of a·S and of a·K·a that some of the statistics add to the earlier ones.
+std::array<double, 2> sums_of(std::span<const double> weights, const double* values, const double* covariances,
+                              std::size_t first, std::size_t end) {
+  std::array<double, 2> sums{};
+  for (std::size_t j = first; j < end; j++) {
+    const double* row = covariances + (j * (j + 1) / 2);
+    sums[0] += weights[j] * values[j];
+    sums[1] += weights[j] * ((2 * std::inner_product(row, row + j, weights.begin(), 0.0)) + (weights[j] * row[j]));
+  }
+  return sums;
+}
+
 }  // namespace
 
-template <class Visit>
-ParseRatio::Group& ParseRatio::place(Reading& reading, std::span<const Place> points, const Visit& visit) {
+void ParseRatio::place(Reading& reading, const Cell& usual, std::span<const Cell> points,
+                       std::span<double> log_ratios) {
   const Look& look = *reading.look;
   auto group = std::ranges::find_if(groups_, [&](const Group& each) { return same_lattice(*each.first, reading); });
-  if (group == groups_.end()) group = groups_.insert(group, {&reading, &look.tails(), {far, far, -far, -far}});
-  if (look.tails().heavier_than(*group->tails)) group->tails = &look.tails();
+  if (group == groups_.end()) group = groups_.insert(group, {&reading, {far, far, -far, -far}});
+  const std::size_t before = group->values.size();
+  const std::size_t after = before + look.patterns().size();
+  group->values.resize(after);
+  group->covariances.resize(after * (after + 1) / 2);
+  group->members.push_back({&look, usual});
 
   std::vector<const Overlap*> overlaps;
+  overlaps.reserve(group->members.size());
   for (const Member& member : group->members) overlaps.push_back(&member.look->overlap(look));
-  const Overlap& own = look.overlap(look);
-  reading.statistics.cover(area_of(points));
-  const std::size_t before = group->joint.size();
-  const Bounds bounds = group->bounds;
-  std::vector<double> covariances(before + look.patterns().size());
-  for (std::size_t index = 0; index < points.size(); index++) {
-    const auto [x, y] = points[index];
-    group->joint.truncate(before);
-    for (std::size_t j = 0; j < look.patterns().size(); j++) {
-      auto covariance = covariances.begin();
+  const auto find_covariances = [&](Cell Member::* where) {
+    const Cell& own = group->members.back().*where;
+    double* covariance = &group->covariances[before * (before + 1) / 2];
+    for (std::size_t j = 0; j < after - before; j++)
       for (std::size_t m = 0; m < overlaps.size(); m++) {
-        const Member& member = group->members[m];
-        for (std::size_t i = 0; i < member.look->patterns().size(); i++)
-          *covariance++ = overlaps[m]->at(i, j, x - member.point[0], y - member.point[1]);
+        const Cell& other = group->members[m].*where;
+        const std::size_t count = m + 1 < overlaps.size() ? group->members[m].look->patterns().size() : j + 1;
+        for (std::size_t i = 0; i < count; i++)
+          *covariance++ = overlaps[m]->at(i, j, own[0] - other[0], own[1] - other[1]);
       }
-      for (std::size_t i = 0; i <= j; i++) *covariance++ = own.at(i, j, 0, 0);
-      group->joint.add(covariances, reading.statistics.line(j, y)[x], look.means()[j]);
-    }
-    if (groups_.size() > 1 || index + 1 == points.size()) group->bounds = including(bounds, reading, points[index]);
-    visit(index);
+  };
+  find_covariances(&Member::usual);
+  for (std::size_t j = before; j < after; j++)
+    group->weighing.add({&group->covariances[j * (j + 1) / 2], j + 1}, look.means()[j - before],
+                        before > 0 ? reading.trust : 1);
+  const std::vector<double> weights = group->weighing.weights();
+  const auto earlier = sums_of(weights, group->values.data(), group->covariances.data(), 0, before);
+
+  reading.statistics.cover(area_of(points));
+  const Bounds bounds = group->bounds;
+  for (std::size_t index = 0; index < points.size(); index++) {
+    const Cell& point = group->members.back().point = points[index];
+    find_covariances(&Member::point);
+    for (std::size_t j = before; j < after; j++)
+      group->values[j] = reading.statistics.line(j - before, point[1])[point[0]];
+    const auto own = sums_of(weights, group->values.data(), group->covariances.data(), before, after);
+    const double strength = std::sqrt(std::max(earlier[1] + own[1], 0.0));
+    group->log_ratio =
+        strength > 0 ? group->first->look->tails().log_ratio((earlier[0] + own[0]) / strength, strength) : 0;
+    if (groups_.size() > 1 || log_ratios.empty()) group->bounds = including(bounds, reading, point);
+    if (!log_ratios.empty()) log_ratios[index] = log_ratio();
   }
-  return *group;
 }
 
-void ParseRatio::add(Reading& reading, const Place& point) {
-  place(reading, {&point, 1}, [](std::size_t) {}).members.push_back({reading.look.get(), point});
-}
+void ParseRatio::add(Reading& reading, const Cell& usual, const Cell& point) { place(reading, usual, {&point, 1}, {}); }
 
-void ParseRatio::try_each(Reading& reading, std::span<const Place> points, std::span<double> log_ratios) const {
-  if (points.empty()) return;
-  ParseRatio trial = *this;
-  trial.place(reading, points, [&](std::size_t index) { log_ratios[index] = trial.log_ratio(); });
+void ParseRatio::try_each(Reading& reading, const Cell& usual, std::span<const Cell> points,
+                          std::span<double> log_ratios) const {
+  if (!points.empty()) ParseRatio(*this).place(reading, usual, points, log_ratios);
 }
 
 double ParseRatio::log_ratio() const {
+  if (groups_.size() == 1) return groups_[0].log_ratio;
   double sum = 0;
   for (const Group& group : groups_) {
     const auto meets = [&, &a = group.bounds](const Group& other) {
       const Bounds& b = other.bounds;
       return &other == &group || (a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3]);
     };
-    sum += group.joint.log_ratio(*group.tails) / static_cast<double>(std::ranges::count_if(groups_, meets));
+    sum += group.log_ratio / static_cast<double>(std::ranges::count_if(groups_, meets));
   }
   return sum;
 }

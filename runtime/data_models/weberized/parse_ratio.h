@@ -6,34 +6,39 @@ namespace sg::weberized {
 
 /// The joint log ratio of some bricks: equation (3) of the report.
 ///
-/// The covariance of bricks on one lattice is known, and their ratio is exact. That between lattices is not, so where
-/// the bricks of n lattices overlap, each lattice's log ratio counts 1/n. By Hölder's inequality the mean under the
-/// null is then at most 1.
+/// Their statistics S are N(0, K) under the null and N(K·a, K) on the object, so with normal tails the log ratio is
+/// a·S - a·K·a / 2. K is that of the places where the bricks are, so the mean is 1 wherever that is. The weights a are
+/// those that give the measured means when each brick is at its usual place.
+///
+/// K is known only for bricks on one lattice. Where the bricks of n lattices overlap, each lattice's log ratio counts
+/// 1/n, and by Hölder's inequality the mean is then at most 1.
 class ParseRatio {
  public:
   /// The reading must outlive this.
-  void add(Reading& reading, const std::array<int, 2>& point);
+  void add(Reading& reading, const Cell& usual, const Cell& point);
   /// What log_ratio() would be with one more brick, at each of these points in turn.
-  void try_each(Reading& reading, std::span<const std::array<int, 2>> points, std::span<double> log_ratios) const;
+  void try_each(Reading& reading, const Cell& usual, std::span<const Cell> points, std::span<double> log_ratios) const;
   [[nodiscard]] double log_ratio() const;
 
  private:
   using Bounds = std::array<double, 4>;  ///< Left, top, right and bottom in the image.
   struct Member {
     const Look* look = nullptr;
-    std::array<int, 2> point{};
+    Cell usual{};
+    Cell point{};
   };
   struct Group {
-    const Reading* first = nullptr;
-    const Tails* tails = nullptr;  ///< The heaviest of its members'.
+    const Reading* first = nullptr;  ///< Its tails are the group's, whichever parts join it.
     Bounds bounds{};
     std::vector<Member> members;
-    Joint joint;
+    Weighing weighing;
+    std::vector<double> values;       ///< S.
+    std::vector<double> covariances;  ///< K up to its diagonal, row by row.
+    double log_ratio = 0;
   };
 
-  /// Calls visit(index of a point) while a brick there is in its group's joint, and leaves the last one in.
-  template <class Visit>
-  Group& place(Reading& reading, std::span<const std::array<int, 2>> points, const Visit& visit);
+  /// Adds a brick at each point in turn, leaving the last one in. Unless `log_ratios` is empty, it gets each result.
+  void place(Reading& reading, const Cell& usual, std::span<const Cell> points, std::span<double> log_ratios);
 
   std::vector<Group> groups_;
 };

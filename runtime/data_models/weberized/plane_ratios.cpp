@@ -62,12 +62,6 @@ windows::ScoreMap ratios_within(Reading& reading, const Grid& grid, std::span<co
   return map;
 }
 
-Area reach_of(const Stencil& stencil) {
-  const auto [left, right] =
-      std::ranges::minmax(stencil.taps, {}, [](const Stencil::Tap& tap) { return tap.offset[0]; });
-  return {left.offset[0], stencil.taps.front().offset[1], right.offset[0] + 1, stencil.taps.back().offset[1] + 1};
-}
-
 void list_reached(const windows::ScoreMap& parents, double least, const Grid& parent_grid, const Area& reach,
                   const Grid& child_grid, std::vector<Area>& areas) {
   const auto threshold = static_cast<float>(std::max(least, pruned / 2.0));

@@ -13,9 +13,6 @@ windows::ScoreMap all_ratios(Reading& reading, const Grid& grid);
 /// Likewise for the bricks in some areas of the grid; the rest are pruned.
 windows::ScoreMap ratios_within(Reading& reading, const Grid& grid, std::span<const Area> areas);
 
-/// The offsets that a stencil spans. It has taps.
-Area reach_of(const Stencil& stencil);
-
 /// Adds the areas of a child's grid that the parents with a log ratio of at least `least` reach.
 void list_reached(const windows::ScoreMap& parents, double least, const Grid& parent_grid, const Area& reach,
                   const Grid& child_grid, std::vector<Area>& areas);

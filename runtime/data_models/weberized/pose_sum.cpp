@@ -3,14 +3,20 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/data_models/weberized/stencil_shape.h"
 #include "runtime/grammar/links.h"
 
 namespace sg::weberized {
 
+struct PoseSum::Placed {
+  Brick brick;
+  windows::Point usual{};  ///< Where it would be if it and those above it had taken their middle taps.
+};
+
 /// Some bricks, and the choices that are still open.
 struct PoseSum::Parse {
   struct Choice {
-    Brick parent;
+    Placed parent;
     const Slot* slot = nullptr;  ///< Null for the choice of a rule.
   };
   ParseRatio ratio;
@@ -18,6 +24,7 @@ struct PoseSum::Parse {
   std::vector<Choice> choices;
   std::size_t made = 0;
   double prior = 1;  ///< With that of the parses that it stands for.
+  double log_ratio = 0;
 
   [[nodiscard]] bool is_open() const { return made < choices.size() && bricks.size() < most_bricks; }
 };
@@ -27,7 +34,7 @@ struct PoseSum::Option {
   std::size_t parse = 0;
   double prior = 0;
   double log_ratio = 0;
-  std::optional<Brick> child;
+  std::optional<Placed> child;
   const Expansion* rule = nullptr;
   double weight = 0;  ///< In proportion to the prior times the ratio.
 };
@@ -82,68 +89,86 @@ PoseSum::PoseSum(const Model& model, std::span<const Grid> grids, const Readings
             grown = seen_[symbol] = true;
 }
 
-void PoseSum::add_slots(Parse& parse, const Brick& parent, std::span<const Slot> slots) const {
+void PoseSum::add_slots(Parse& parse, const Placed& parent, std::span<const Slot> slots) const {
   for (const Slot& slot : slots) {
     const int child = symbol_of(model_, slot);
-    if (seen_[child] && recursions_[child] != recursions_[model_.planes[parent.plane].symbol] &&
+    if (seen_[child] && recursions_[child] != recursions_[model_.planes[parent.brick.plane].symbol] &&
         !slot.patches[0].stencil->anywhere && parse.choices.size() < 4 * most_bricks)
       parse.choices.push_back({parent, &slot});
   }
 }
 
-void PoseSum::add_brick(Parse& parse, const Brick& brick) const {
-  if (std::ranges::count(parse.bricks, brick) > 0) return;  // Two parents share it.
+void PoseSum::add_brick(Parse& parse, const Placed& placed) const {
+  const Brick& brick = placed.brick;
   parse.bricks.push_back(brick);
-  const Grid& grid = grids_[brick.plane];
-  if (Reading* reading = readings_[brick.plane].get())
-    parse.ratio.add(*reading, reading->point_of(grid, grid.position(brick.index)));
   const Plane& plane = model_.planes[brick.plane];
-  add_slots(parse, brick, plane.shared);
+  add_slots(parse, placed, plane.shared);
   if (std::ranges::any_of(plane.expansions, [](const Expansion& rule) { return !rule.slots.empty(); }))
-    parse.choices.push_back({brick});
+    parse.choices.push_back({placed});
+  Reading* reading = readings_[brick.plane].get();
+  // The ratio with a parse's last part is known from trying it.
+  if (reading == nullptr || (parse.made > 0 && !parse.is_open())) return;
+  const Grid& grid = grids_[brick.plane];
+  parse.ratio.add(*reading, reading->point_near(placed.usual), reading->point_of(grid, grid.position(brick.index)));
+}
+
+PoseSum::Parse PoseSum::begin(const Brick& root) const {
+  const Grid& grid = grids_[root.plane];
+  const Offset at = grid.position(root.index);
+  Parse parse;
+  add_brick(parse, {root, {at[0] * grid.step, at[1] * grid.step}});
+  parse.log_ratio = parse.ratio.log_ratio();
+  return parse;
 }
 
 void PoseSum::list_poses(const Parse& parse, std::size_t index, std::vector<Option>& options) const {
-  const auto& [parent, slot] = parse.choices[parse.made];
-  const Grid& parent_grid = grids_[parent.plane];
-  const double so_far = parse.ratio.log_ratio();
-  double absent = slot->absent;
-  std::vector<std::array<int, 2>> points;
+  const Parse::Choice& choice = parse.choices[parse.made];
+  const Grid& parent_grid = grids_[choice.parent.brick.plane];
+  const Offset parent = parent_grid.position(choice.parent.brick.index);
+  double absent = choice.slot->absent;
+  std::vector<Cell> points;
   std::vector<double> log_ratios;
-  for_each_target(*slot, [&, parent = parent, keep = slot->keep](const Patch& patch, const Patch::Target& target) {
+  for_each_target(*choice.slot, [&](const Patch& patch, const Patch::Target& target) {
     const Grid& grid = grids_[target.plane];
-    const Offset from = anchor(parent_grid, parent_grid.position(parent.index), grid);
+    const Offset from = anchor(parent_grid, parent, grid);
+    const Offset middle = middle_tap(*patch.stencil);
+    windows::Point usual = choice.parent.usual;
+    for (const int axis : {0, 1})
+      usual[axis] += ((from[axis] + middle[axis]) * grid.step) - (parent[axis] * parent_grid.step);
     Reading* reading = readings_[target.plane].get();
     const std::size_t first = options.size();
     points.clear();
     for (const auto& [offset, probability] : patch.stencil->taps) {
       const Offset at{from[0] + offset[0], from[1] + offset[1], from[2] + offset[2]};
-      const double chance = keep * target.probability * probability;
-      absent += grid.contains(at) ? 0 : chance;
-      if (!grid.contains(at)) continue;
-      options.push_back({index, parse.prior * chance, so_far, Brick{target.plane, grid.index(at)}});
+      const Brick child{target.plane, grid.index(at)};
+      const double chance = choice.slot->keep * target.probability * probability;
+      // A brick that two parents share is there once.
+      if (!grid.contains(at) || std::ranges::count(parse.bricks, child) > 0) {
+        absent += chance;
+        continue;
+      }
+      options.push_back({index, parse.prior * chance, parse.log_ratio, Placed{child, usual}});
       if (reading != nullptr) points.push_back(reading->point_of(grid, at));
     }
     if (reading == nullptr) return;
     log_ratios.resize(points.size());
-    parse.ratio.try_each(*reading, points, log_ratios);
+    parse.ratio.try_each(*reading, reading->point_near(usual), points, log_ratios);
     for (std::size_t i = 0; i < points.size(); i++) options[first + i].log_ratio = log_ratios[i];
   });
-  options.push_back({index, parse.prior * absent, so_far});
+  options.push_back({index, parse.prior * absent, parse.log_ratio});
 }
 
 void PoseSum::list_options(const Parse& parse, std::size_t index, std::vector<Option>& options) const {
-  if (!parse.is_open()) return options.push_back({index, parse.prior, parse.ratio.log_ratio()});
+  if (!parse.is_open()) return options.push_back({index, parse.prior, parse.log_ratio});
   const Parse::Choice& choice = parse.choices[parse.made];
   if (choice.slot != nullptr) return list_poses(parse, index, options);
-  for (const Expansion& rule : model_.planes[choice.parent.plane].expansions)
-    options.push_back({index, parse.prior * rule.probability, parse.ratio.log_ratio(), std::nullopt, &rule});
+  for (const Expansion& rule : model_.planes[choice.parent.brick.plane].expansions)
+    options.push_back({index, parse.prior * rule.probability, parse.log_ratio, std::nullopt, &rule});
 }
 
 double PoseSum::with_parts(const Brick& root) const {
-  std::vector<Parse> parses(1);
-  add_brick(parses[0], root);
-  double sum = parses[0].ratio.log_ratio();
+  std::vector<Parse> parses{begin(root)};
+  double sum = parses[0].log_ratio;
   std::vector<Option> options;
   while (std::ranges::any_of(parses, &Parse::is_open)) {
     options.clear();
@@ -155,8 +180,9 @@ double PoseSum::with_parts(const Brick& root) const {
     for (const Option& option : options) {
       Parse& parse = next.emplace_back(parses[option.parse]);
       parse.prior = option.prior;
+      parse.log_ratio = option.log_ratio;
       if (!parse.is_open()) continue;
-      const Brick parent = parse.choices[parse.made++].parent;
+      const Placed parent = parse.choices[parse.made++].parent;
       if (option.rule != nullptr) add_slots(parse, parent, option.rule->slots);
       if (option.child) add_brick(parse, *option.child);
     }
@@ -165,10 +191,6 @@ double PoseSum::with_parts(const Brick& root) const {
   return sum;
 }
 
-double PoseSum::alone(const Brick& root) const {
-  Parse parse;
-  add_brick(parse, root);
-  return parse.ratio.log_ratio();
-}
+double PoseSum::alone(const Brick& root) const { return begin(root).log_ratio; }
 
 }  // namespace sg::weberized

@@ -25,10 +25,12 @@ class PoseSum {
   [[nodiscard]] double alone(const Brick& root) const;
 
  private:
+  struct Placed;
   struct Parse;
   struct Option;
-  void add_brick(Parse& parse, const Brick& brick) const;
-  void add_slots(Parse& parse, const Brick& parent, std::span<const Slot> slots) const;
+  [[nodiscard]] Parse begin(const Brick& root) const;
+  void add_brick(Parse& parse, const Placed& placed) const;
+  void add_slots(Parse& parse, const Placed& parent, std::span<const Slot> slots) const;
   void list_options(const Parse& parse, std::size_t index, std::vector<Option>& options) const;
   void list_poses(const Parse& parse, std::size_t index, std::vector<Option>& options) const;
 

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "runtime/data_models/weberized/look.h"
 #include "runtime/grammar/grid.h"
 
 namespace sg::weberized {
+
+using Cell = std::array<int, 2>;  ///< A point of a level.
 
 /// One plane's statistics on one image. It outlasts the image.
 struct Reading {
@@ -11,21 +16,25 @@ struct Reading {
       : look(std::move(own_look)),
         placement(design.placement),
         overlap(design.overlap),
+        trust(design.trust),
         features(std::move(own_features)),
         statistics(features->level, look->patterns()),
         summary(features->level, {&look->summary(), 1}) {}
 
-  /// The level's point nearest to a brick.
-  [[nodiscard]] std::array<int, 2> point_of(const Grid& grid, const Offset& at) const {
-    const windows::Point point = features->lattice.locate({at[0] * grid.step, at[1] * grid.step});
-    const auto [columns, rows] = features->level.shape();
-    return {std::clamp(static_cast<int>(point[0] + 0.500001), 0, columns - 1),
-            std::clamp(static_cast<int>(point[1] + 0.500001), 0, rows - 1)};
+  /// The level's point nearest to a place in the image. It may be outside the level.
+  [[nodiscard]] Cell point_near(const windows::Point& position) const {
+    const windows::Point point = features->lattice.locate(position);
+    return {static_cast<int>(std::floor(point[0] + 0.500001)), static_cast<int>(std::floor(point[1] + 0.500001))};
+  }
+  [[nodiscard]] Cell point_of(const Grid& grid, const Offset& at) const {
+    const auto [x, y] = point_near({at[0] * grid.step, at[1] * grid.step});
+    return {std::clamp(x, 0, statistics.shape().columns - 1), std::clamp(y, 0, statistics.shape().rows - 1)};
   }
 
   std::shared_ptr<const Look> look;
   windows::Placement placement;
   double overlap;  ///< See Design.
+  double trust;
   std::shared_ptr<const Features> features;
   Responses statistics;
   Responses summary;

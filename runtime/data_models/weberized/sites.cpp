@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/data_models/pinned.h"
+#include "runtime/data_models/weberized/stencil_shape.h"
 #include "runtime/data_models/windows/sightings.h"
 #include "runtime/grammar/links.h"
 #include "runtime/grammar/pose.h"
@@ -32,16 +33,6 @@ namespace {
 /// A label much smaller than any pose would be a blurred example.
 constexpr double least_zoom = 0.7;
 constexpr int most_parts = 64;
-
-Offset middle_of(const Stencil& stencil) {
-  Point mean{};
-  for (const auto& [offset, probability] : stencil.taps)
-    for (const int axis : {0, 1}) mean[axis] += probability * offset[axis];
-  const auto distance = [&](const Stencil::Tap& tap) {
-    return std::hypot(tap.offset[0] - mean[0], tap.offset[1] - mean[1]);
-  };
-  return std::ranges::min(stencil.taps, {}, distance).offset;
-}
 
 std::vector<Shift> shifts_of(const Stencil& stencil, const Offset& middle, double step, const Lattice& lattice) {
   std::map<std::pair<int, int>, double> near;
@@ -105,7 +96,7 @@ void SiteFinder::add(const Stance& stance, int label, std::vector<Site>& sites, 
     });
     const double weight = stance.weight * probability * slot.keep;
     if (best == nullptr || weight <= 0 || room-- <= 0) return;
-    Stance child{likeliest.plane, stance.frame, weight, best->stencil.get(), middle_of(*best->stencil)};
+    Stance child{likeliest.plane, stance.frame, weight, best->stencil.get(), middle_tap(*best->stencil)};
     const double step = model.planes[child.plane].step;
     child.frame.origin = stance.frame.at(child.middle[0] * step, child.middle[1] * step);
     add(child, label, sites, room);

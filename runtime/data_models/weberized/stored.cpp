@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/data_models/weberized/joint.h"
+#include "runtime/data_models/weberized/tails.h"
 #include "runtime/data_models/windows/stored_table.h"
 #include "runtime/support/error.h"
 

@@ -8,6 +8,7 @@
 #include "runtime/data_models/weberized/painter.h"
 #include "runtime/data_models/weberized/plane_ratios.h"
 #include "runtime/data_models/weberized/scorer.h"
+#include "runtime/data_models/weberized/stencil_shape.h"
 #include "runtime/data_models/weberized/train.h"
 #include "runtime/data_models/windows/lazy.h"
 #include "runtime/grammar/links.h"
@@ -164,7 +165,7 @@ class Weberized final : public DataModel {
 
 DataModelKind weberized_kind() {
   return {.parameters = {"cells", "cell", "mirror", "filters", "surround", "statistics", "ridge", "null", "strength",
-                         "prune", "overlap", "ceiling", "sharpness", "gain", "bias"},
+                         "trust", "prune", "overlap", "ceiling", "sharpness", "gain", "bias"},
           .make = [](Arguments& arguments) { return std::make_unique<Weberized>(arguments); },
           .train = train,
           .trains_unlabelled = true};

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "runtime/data_models/weberized/level.h"
+
+namespace sg::weberized {
+
+/// The offsets that a stencil with taps spans.
+Area reach_of(const Stencil& stencil);
+
+/// The offset of the tap nearest to the mean.
+Offset middle_tap(const Stencil& stencil);
+
+}  // namespace sg::weberized
