@@ -87,8 +87,11 @@ int count_scenes(const Population& population, const Selection& selection) {
 }
 
 Estimate estimate(const Replay& replay, const Question& question, int min_scenes) {
+  return estimate(replay, question, replay.matching(question), min_scenes);
+}
+
+Estimate estimate(const Replay& replay, const Question& question, Selection selection, int min_scenes) {
   const Population& population = replay.population();
-  Selection selection = replay.matching(question);
   Answers answers = replay.answers(question, selection);
   Estimate result{frequency_of(population, answers)};
   Sample sample{std::move(selection.blocks), std::move(answers.no), std::move(answers.yes)};

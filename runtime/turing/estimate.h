@@ -27,6 +27,8 @@ struct Estimate {
 /// P(yes | history). It keeps the essential entries, and then one by one those that change the frequency by more than
 /// chance would, the clearest first, as long as `min_scenes` match.
 Estimate estimate(const Replay& replay, const Question& question, int min_scenes);
+/// The same, from some of the scenes that Replay::matching() gives.
+Estimate estimate(const Replay& replay, const Question& question, Selection selection, int min_scenes);
 
 /// Moves a frequency among few scenes towards the one without a history. Of many such frequencies, those that come
 /// out near one half owe part of that to luck.

@@ -149,7 +149,7 @@ std::optional<Entry> Interview::choose(Questions questions, Random& random) cons
   std::vector<std::pair<double, Entry>> fair;
   double least = 1;
   for (const Question& question : questions) {
-    if (is_spent(question)) continue;
+    if (is_spent(question) || is_hopeless(replay_, settings_, question)) continue;
     const auto [kept, beyond] = estimate(replay_, question, settings_.min_scenes);
     if (kept.scenes < settings_.min_scenes || std::max(std::abs(kept.yes - 0.5), beyond) > settings_.tolerance)
       continue;

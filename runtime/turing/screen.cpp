@@ -9,6 +9,7 @@ namespace sg::turing {
 namespace {
 
 constexpr int scenes_to_screen = 1500;
+constexpr int scenes_to_try = 400;
 constexpr int scenes_to_glance_at = 120;
 constexpr std::size_t many_blocks = 200;  ///< A smaller population is quick without a glance.
 constexpr double glance_errors = 2;       ///< How far out of range a glance may seem, in standard errors.
@@ -22,6 +23,10 @@ Selection thinned(const Selection& selection, std::size_t stride, std::size_t fe
     part.scenes.push_back(selection.scenes[i]);
   }
   return part;
+}
+
+bool is_out_of_range(const Frequency& glance, const EngineSettings& settings) {
+  return std::abs(glance.yes - 0.5) > settings.tolerance + (glance_errors * glance.error());
 }
 
 class Screen {
@@ -42,13 +47,11 @@ class Screen {
     const Selection glance = thinned(matching, scenes / scenes_to_glance_at, 16);
     const bool glances =
         population.all().size() > many_blocks && 2 * glance.blocks.size() <= selection.blocks.size() + 1;
-    const auto out_of_range = [&](const Frequency& frequency) {
-      return std::abs(frequency.yes - 0.5) > settings_.tolerance + (glance_errors * frequency.error());
-    };
+    const auto fails = [&](const Frequency& frequency) { return is_out_of_range(frequency, settings_); };
     const std::vector<Vocabulary::Attribute>& attributes = population.vocabulary().attributes;
     for (question.attribute = 0; question.attribute < std::ssize(attributes); question.attribute++) {
       if (!attributes[question.attribute].types[question.type]) continue;
-      if (glances && std::ranges::all_of(count(question, glance), out_of_range)) continue;
+      if (glances && std::ranges::all_of(count(question, glance), fails)) continue;
       offer(question, count(question, selection));
     }
   }
@@ -83,6 +86,14 @@ std::vector<Question> screen(const Replay& replay, const EngineSettings& setting
   for (int window = 0; window < std::ssize(replay.population().vocabulary().windows); window++)
     sieve.look_in_window({.type = type, .window = window}, with_attribute);
   return std::move(sieve.passed);
+}
+
+bool is_hopeless(const Replay& replay, const EngineSettings& settings, const Question& question) {
+  if (replay.population().all().size() <= many_blocks) return false;
+  const Selection matching = replay.matching(question);
+  const int stride = count_scenes(replay.population(), matching) / scenes_to_try;
+  return stride > 2 &&
+         is_out_of_range(estimate(replay, question, thinned(matching, stride, 24), settings.min_scenes).kept, settings);
 }
 
 }  // namespace sg::turing

@@ -8,4 +8,7 @@ namespace sg::turing {
 /// only a part of a large population, so they are candidates for estimate().
 std::vector<Question> screen(const Replay& replay, const EngineSettings& settings, int type, bool with_attribute);
 
+/// Whether a part of a large population already shows that the history makes a question predictable.
+bool is_hopeless(const Replay& replay, const EngineSettings& settings, const Question& question);
+
 }  // namespace sg::turing

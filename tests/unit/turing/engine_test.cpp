@@ -156,6 +156,18 @@ TEST_CASE_FIXTURE(Prepared, "the annotations score 1, and the guesser little mor
   CHECK_FALSE(guesser->answer(place(Kind::Existence, 1)));
 }
 
+TEST_CASE("a large population, which is screened in part, gives longer tests") {
+  const Vocabulary vocabulary = street();
+  const auto questions_from = [&](int scenes) {
+    const Population population(vocabulary, random_scenes(vocabulary, scenes, 1));
+    std::size_t questions = 0;
+    for (const AnnotatedScene& scene : random_scenes(vocabulary, 20, 2))
+      questions += interview_scene(population, {}, scene, 0).size();
+    return questions;
+  };
+  CHECK(questions_from(20'000) > questions_from(1000));
+}
+
 TEST_CASE("boosted trees learn what no sum of features can") {
   Random random(1);
   std::vector<BoostedTrees::Example> examples;
