@@ -60,17 +60,20 @@ TEST_CASE("a pooled terminal names the parent that turned it on") {
 
 TEST_CASE("rival parents that swing in and out of true edges settle, as full message passing does") {
   const auto model = resolve(sgc::parse_grammar(R"(
-    symbol CELL: (x, y) step 2 root 4e-3;
+    symbol CELL: (x, y, r: 2..4) step 2 root 8e-4;
     symbol INK: (x, y) root 1e-4;
-    CELL -> <INK at each(radius = 3) keep 0.97>;
+    CELL -> <INK at each(radius = r) keep 0.97>;
   )"));
-  const Extent extent{60, 50, 1};
+  const Extent extent{80, 60, 1};
   Engine engine(model, extent, sgc::make_jit());
   const Evidence evidence = noisy_terminals(*model, extent, 1.25, 1);
   give(engine, evidence);
   const auto cells = [&](double true_edge_odds) {
     REQUIRE(engine.infer({.max_sweeps = 200, .true_edge_odds = true_edge_odds}).converged);
-    return std::reduce(engine.marginal(0).begin(), engine.marginal(0).end());
+    double count = 0;
+    for (const int plane : {0, 1, 2})
+      count += std::reduce(engine.marginal(plane).begin(), engine.marginal(plane).end());
+    return count;
   };
   const double right = cells(0);
   CHECK(right > 1);
