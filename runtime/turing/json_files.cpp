@@ -50,7 +50,9 @@ std::vector<std::string_view> json_parts(std::string_view value) {
 
 std::string read_text(const std::filesystem::path& path) {
   if (File::open(path).size() > max_bytes) throw Error("it is larger than the limit of 2 GB");
-  return decode_text(read_bytes(path, max_bytes));
+  std::string text = decode_text(read_bytes(path, max_bytes));
+  if (text.find('\0') != std::string::npos) throw Error("it is not a text file");
+  return text;
 }
 
 void replace_file(const std::filesystem::path& path, std::string_view text) {

@@ -1,6 +1,7 @@
 #include "runtime/turing/posterior_accounts.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "runtime/turing/random.h"
 
@@ -12,6 +13,7 @@ constexpr double least_probability = 0.02;
 /// No posterior is taken at its word, so that some accounts are left when an answer contradicts it.
 constexpr double most_probability = 0.97;
 constexpr double box_error = 0.1;  ///< The most that a box moves, as a share of its size.
+constexpr double echo_discount = 0.2;
 constexpr double unexplained_part = 0.01;
 
 /// Draws indices in proportion to their weights.
@@ -74,10 +76,34 @@ int draw_rule(const Model& model, int plane_index, const std::vector<int>& parts
   return plane.expansions[urn.draw(random)].rule;
 }
 
+/// Whether most of the smaller box lies in the other.
+bool coincide(const Object& a, const Object& b) {
+  double shared = 1;
+  for (const int axis : {0, 1}) {
+    const double reach = (((*a.box)[axis] + (*b.box)[axis]) / 2) - std::abs(a.position[axis] - b.position[axis]);
+    shared *= std::clamp(reach / std::min((*a.box)[axis], (*b.box)[axis]), 0.0, 1.0);
+  }
+  return shared > 0.7;
+}
+
+/// Nothing in a grammar excludes anything, so an object of another size on top of a likelier one is mostly its echo.
+void discount_echoes(std::vector<Object>& parse) {
+  std::vector<const Object*> likely;
+  for (Object& object : parse) {
+    if (!object.box) continue;
+    const auto is_source = [&](const Object* other) {
+      return other->symbol == object.symbol && other->box != object.box && coincide(*other, object);
+    };
+    if (std::ranges::any_of(likely, is_source)) object.probability *= echo_discount;
+    if (object.probability > 0.5) likely.push_back(&object);
+  }
+}
+
 class Drawer {
  public:
   Drawer(const GrammarTerms& terms, const Session& session)
       : terms_(terms), session_(session), parse_(session.parse({least_probability})), candidates_(parse_.size()) {
+    discount_echoes(parse_);
     for (std::size_t i = 0; i < parse_.size(); i++) {
       if (terms.uses(parse_[i].symbol)) gather_poses(session, parse_[i], candidates_[i]);
       if (parse_[i].parent) candidates_[*parse_[i].parent].parts.push_back(i);

@@ -148,6 +148,8 @@ def test_bad_usage_and_input():
     assert "no first question" in refused("train vocabulary --annotations test.jsonl -o x", 1)
     Path("cats").write_text('{"objects": [{"class": "cat", "box": [0, 0, 9, 9]}]}')
     assert "no scene has an object" in refused("train std.jaad --annotations cats -o x", 1)
+    Path("binary").write_bytes(b"\0" + b"[" * 99)
+    assert "not a text file" in refused("train std.jaad --annotations binary -o x", 1)
     assert "an input of this run" in refused("train vocabulary --annotations train.jsonl -o train.jsonl", 1)
     assert "not an engine" in refused("prepare vocabulary --annotations test.jsonl -o x", 1)
     assert not Path("x").exists()
