@@ -19,11 +19,8 @@ void add_field(const std::string& field, const Json& value, RawObject& object) {
     return;
   }
   if (value.is_list()) object.fields.emplace_back(field, "");
-  for (const Json& item : value.one_or_more()) {
-    if (!is_word(item)) continue;
-    object.fields.emplace_back(field, item.word());
-    if (!item.is_text() && item.word() == "true") object.fields.emplace_back(field, field);
-  }
+  for (const Json& item : value.one_or_more())
+    if (is_word(item)) object.fields.emplace_back(field, item.word());
 }
 
 /// Takes every field but those of its place.
@@ -36,8 +33,9 @@ RawObject described(const Json& json, std::string id) {
   return object;
 }
 
-SceneShelf::Entry& describe_image(const Json& json, const std::string& key, SceneShelf& shelf) {
+SceneShelf::Entry& describe_image(const Json& json, const std::string& key, SceneShelf& shelf, bool annotated = true) {
   SceneShelf::Entry& entry = shelf.at(key);
+  entry.annotated |= annotated;
   for (const auto& [field, values] : shelf.where)
     if (is_word(json[field])) shelf.note(entry, field, json[field].word());
   if (json["width"] || json["height"]) {
@@ -80,6 +78,7 @@ std::string add_genome_object(const Json& json, SceneBuilder& scene) {
   for (const Json& name : (json["names"] ? json["names"] : json["name"]).one_or_more())
     object.classes.push_back(name.word());
   for (const Json& synset : json["synsets"].items()) object.classes.push_back(synset.word());
+  for (const Json& other : json["merged_object_ids"].items()) object.merged.push_back(other.word());
   const double x = pixels(json["x"]);
   const double y = pixels(json["y"]);
   object.edges = {x, y, x + pixels(json["w"]), y + pixels(json["h"])};
@@ -90,7 +89,8 @@ std::string add_genome_object(const Json& json, SceneBuilder& scene) {
 /// An item of image_data.json, objects.json, attributes.json, relationships.json or scene_graphs.json.
 void read_genome_image(const Json& json, SceneShelf& shelf) {
   const std::string id = id_of(json, "image_id");
-  SceneBuilder& scene = describe_image(json, "genome " + id, shelf).builder;
+  const bool annotated = json["objects"] || json["attributes"] || json["relationships"];
+  SceneBuilder& scene = describe_image(json, "genome " + id, shelf, annotated).builder;
   scene.photo.name = id + ".jpg";
   for (const Json& item : json["objects"].items()) add_genome_object(item, scene);
   for (const Json& item : json["attributes"].items())
@@ -143,11 +143,11 @@ void read_coco(const Members& members, const PieceReader& reader, SceneShelf& sh
   reader.each(list("\"categories\""), "category", [&](const Json& json) {
     categories[json["id"].word()] = {json["name"].text(), json["supercategory"].text_or("")};
   });
-  std::map<std::string, SceneBuilder*> scenes;
+  std::map<std::string, SceneShelf::Entry*> scenes;
   reader.each(list("\"images\""), "image", [&](const Json& json) {
     const std::string name = json["file_name"].text();
-    SceneBuilder* scene = &describe_image(json, name, shelf).builder;
-    scene->photo.name = name;
+    SceneShelf::Entry* scene = &describe_image(json, name, shelf);
+    scene->builder.photo.name = name;
     scenes[json["id"].word()] = scene;
   });
   reader.each(list("\"annotations\""), "annotation", [&](const Json& json) {
@@ -156,14 +156,18 @@ void read_coco(const Members& members, const PieceReader& reader, SceneShelf& sh
       return table.at(id.word());
     };
     // The panoptic files have one annotation for each image, with its objects inside.
-    for (const Json& item : json["segments_info"] ? json["segments_info"].items() : std::vector{json}) {
+    const bool panoptic = json["segments_info"].is_list();
+    SceneShelf::Entry& scene = *look_up(scenes, json["image_id"]);
+    if (std::exchange(scene.panoptic, panoptic) == !panoptic)
+      throw Error("its image has both panoptic segments and instances, so objects would count twice; give one form");
+    for (const Json& item : panoptic ? json["segments_info"].items() : std::vector{json}) {
       std::array<double, 4> box{};
       std::ranges::transform(item["bbox"].items(4), box.begin(), pixels);
       // Two files may list the same object under different ids.
       RawObject object = described(item, item["category_id"].word() + fmt::format(" {}", fmt::join(box, " ")));
       object.classes = look_up(categories, item["category_id"]);
       object.edges = {box[0], box[1], box[0] + box[2], box[1] + box[3]};
-      look_up(scenes, json["image_id"])->add(object);
+      scene.builder.add(object);
     }
   });
 }

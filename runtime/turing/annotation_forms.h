@@ -18,6 +18,8 @@ class SceneShelf {
   struct Entry {
     SceneBuilder builder;
     std::map<std::string, bool> fits;  ///< For each field of `where` that the scene has.
+    bool annotated = false;            ///< Otherwise a file has only listed the image.
+    std::optional<bool> panoptic;      ///< Which of COCO's forms its objects are from.
   };
   /// Makes the entry if it is new.
   Entry& at(const std::string& key);

@@ -35,6 +35,7 @@ void read_csv_scenes(const fs::path& path, const Album& album, SceneShelf& shelf
   if (album.paths.empty()) throw FileError("use", path, "CSV labels have no image sizes, so they need the images too");
   const auto scene_of = [&](const fs::path& photo) -> SceneBuilder& {
     SceneShelf::Entry& entry = shelf.at(photo);
+    entry.annotated = true;
     entry.builder.photo = {.name = photo.filename(), .path = photo};
     shelf.note(entry, "image", photo.filename());
     return entry.builder;
@@ -51,7 +52,8 @@ void read_csv_scenes(const fs::path& path, const Album& album, SceneShelf& shelf
                        .classes = {row.symbol},
                        .edges = edges_about(*row.position[0].number, *row.position[1].number,
                                             row.box[0].number.value_or(0), row.box[1].number.value_or(0))};
-      for (const auto& [field, value] : row.attributes) object.fields.emplace_back(field, value.text);
+      for (const auto& [field, value] : row.attributes)
+        if (!value.text.empty()) object.fields.emplace_back(field, value.text);
       scene_of(*photo).add(object);
     } catch (const Error& error) {
       throw Error(fmt::format("{}: {}", row.place, error.what()));
@@ -59,14 +61,30 @@ void read_csv_scenes(const fs::path& path, const Album& album, SceneShelf& shelf
   });
 }
 
+/// Many tools give boxes as shares of the image, which as pixels all lie in its corner.
+void refuse_shares(const std::vector<AnnotatedScene>& scenes) {
+  constexpr double corner = 2;
+  bool any = false;
+  for (const auto& [photo, things, relations] : scenes) {
+    for (const AnnotatedScene::Thing& thing : things) {
+      if (std::max(thing.box.x1 * photo.width, thing.box.y1 * photo.height) > corner) return;
+      any |= std::min(photo.width, photo.height) > corner;
+    }
+  }
+  if (any) throw Error("every box lies in its image's first pixel; give boxes in pixels, not as shares of the image");
+}
+
 std::vector<AnnotatedScene> finish(SceneShelf& shelf, const Album& album) {
+  if (shelf.entries.empty()) throw Error("the annotations hold no scenes");
+  const std::size_t all = shelf.entries.size();
+  const auto listed = std::ranges::count(shelf.entries, true, &SceneShelf::Entry::annotated);
+  if (listed == 0) throw Error("the annotations only list images; give Visual Genome's objects.json too");
   std::vector<AnnotatedScene> scenes;
-  const std::size_t listed = shelf.entries.size();
   for (; !shelf.entries.empty(); shelf.entries.pop_front()) {
-    auto& [builder, fits] = shelf.entries.front();
+    auto& [builder, fits, annotated, panoptic] = shelf.entries.front();
+    if (!annotated) continue;
     if (std::ranges::count_if(fits, [](const auto& field) { return field.second; }) < std::ssize(shelf.where)) continue;
-    if (shelf.status)
-      shelf.status([&] { return fmt::format("scene {} of {}", listed - shelf.entries.size(), listed); });
+    if (shelf.status) shelf.status([&] { return fmt::format("scene {} of {}", all - shelf.entries.size(), all); });
     Photo& photo = builder.photo;
     if (const fs::path* path = photo.path.empty() ? album.find(photo.name) : nullptr) photo.path = *path;
     if (photo.width == 0 && !photo.path.empty()) {
@@ -76,7 +94,7 @@ std::vector<AnnotatedScene> finish(SceneShelf& shelf, const Album& album) {
     }
     scenes.push_back(builder.finish());
   }
-  if (listed == 0) throw Error("the annotations hold no scenes");
+  refuse_shares(scenes);
   if (!scenes.empty()) return scenes;
   Words wanted;
   for (const auto& [field, values] : shelf.where)

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "runtime/support/error.h"
 
@@ -57,7 +59,10 @@ void SceneBuilder::add(const RawObject& object) {
   }
   if (draft.type < 0 && draft.lends.none()) return;
   for (const auto& [field, value] : object.fields) {
-    if (const auto* meaning = glossary_->find(field)) draft.has_needs |= meaning->needed_by;
+    if (const auto* meaning = glossary_->find(field)) {
+      draft.has_needs |= meaning->needed_by;
+      if (label_of(value) == "true") draft.attributes |= meaning->attributes;
+    }
     if (const auto* meaning = glossary_->find(label_of(field) + '=' + label_of(value)))
       draft.attributes |= meaning->attributes;
     if (const auto* meaning = glossary_->find(value)) {
@@ -65,6 +70,7 @@ void SceneBuilder::add(const RawObject& object) {
       if (field != "absent") draft.attributes |= meaning->attributes;
     }
   }
+  for (const std::string& other : object.merged) merges_.emplace_back(object.id, other);
   if (known != ids_.end()) {
     drafts_[known->second] = draft;
     return;
@@ -79,6 +85,34 @@ void SceneBuilder::relate(std::string subject, std::string_view predicate, std::
   const Glossary::Meaning* meaning = glossary_->find(predicate);
   if (meaning != nullptr || glossary_->linked_by_any.any())
     links_.push_back({std::move(subject), std::move(object), meaning});
+}
+
+void SceneBuilder::Draft::absorb(Draft& other) {
+  const Draft taken = std::exchange(other, {});
+  if (type < 0) type = taken.type;
+  crowd |= taken.crowd;
+  attributes |= taken.attributes;
+  denied |= taken.denied;
+  has_needs |= taken.has_needs;
+  lends |= taken.lends;
+}
+
+std::map<std::string, int> SceneBuilder::merge(std::vector<Draft>& drafts) const {
+  std::vector<int> keepers(drafts.size());
+  std::iota(keepers.begin(), keepers.end(), 0);
+  const auto keeper_of = [&](int draft) {
+    while (keepers[draft] != draft) draft = keepers[draft] = keepers[keepers[draft]];
+    return draft;
+  };
+  std::map<std::string, int> ids = ids_;
+  for (const auto& [id, other] : merges_) {
+    const int keeper = keeper_of(ids.at(id));
+    const int copy = keeper_of(ids.emplace(other, keeper).first->second);
+    if (copy != keeper) drafts[keeper].absorb(drafts[copy]);
+    keepers[copy] = keeper;
+  }
+  for (auto& [id, draft] : ids) draft = keeper_of(draft);
+  return ids;
 }
 
 AnnotatedScene::Thing SceneBuilder::thing_of(const Draft& draft, const TermSet& linked, const Photo& frame) const {
@@ -106,25 +140,27 @@ AnnotatedScene SceneBuilder::finish() const {
   }
   if (photo.group.empty()) scene.photo.group = photo.name;
 
-  std::vector<TermSet> linked(drafts_.size());
+  std::vector<Draft> drafts = drafts_;
+  const std::map<std::string, int> ids = merge(drafts);
+  std::vector<TermSet> linked(drafts.size());
   std::vector<AnnotatedScene::Relation> relations;
   for (const Link& link : links_) {
-    if (!ids_.contains(link.subject) || !ids_.contains(link.object)) continue;
-    const int subject = ids_.at(link.subject);
-    const int object = ids_.at(link.object);
+    if (!ids.contains(link.subject) || !ids.contains(link.object)) continue;
+    const int subject = ids.at(link.subject);
+    const int object = ids.at(link.object);
     const TermSet allowed =
         glossary_->linked_by_any | (link.predicate != nullptr ? link.predicate->linked_by : TermSet());
-    linked[subject] |= drafts_[object].lends & allowed;
-    linked[object] |= drafts_[subject].lends & allowed;
+    linked[subject] |= drafts[object].lends & allowed;
+    linked[object] |= drafts[subject].lends & allowed;
     if (link.predicate == nullptr) continue;
     for (const int relationship : link.predicate->relationships) relations.push_back({subject, relationship, object});
     for (const int relationship : link.predicate->inverses) relations.push_back({object, relationship, subject});
   }
-  std::vector<int> things(drafts_.size(), -1);
-  for (std::size_t i = 0; i < drafts_.size(); i++) {
-    if (drafts_[i].type < 0) continue;
+  std::vector<int> things(drafts.size(), -1);
+  for (std::size_t i = 0; i < drafts.size(); i++) {
+    if (drafts[i].type < 0) continue;
     things[i] = static_cast<int>(scene.things.size());
-    scene.things.push_back(thing_of(drafts_[i], linked[i], scene.photo));
+    scene.things.push_back(thing_of(drafts[i], linked[i], scene.photo));
   }
   for (const auto& [subject, relationship, object] : relations)
     if (things[subject] >= 0 && things[object] >= 0)

@@ -15,6 +15,7 @@ struct RawObject {
   std::vector<std::pair<std::string, std::string>> fields;  ///< A list has an entry for each item, and an empty one.
   std::array<double, 4> edges{};                            ///< Left, top, right and bottom in pixels.
   bool crowd = false;
+  Words merged;  ///< The ids of other objects that are this one, labelled again.
 };
 
 /// What each label means in a vocabulary.
@@ -56,16 +57,22 @@ class SceneBuilder {
     bool crowd = false;
     std::array<double, 4> edges{};
     TermSet attributes, denied, has_needs, lends;
+
+    /// Takes over all but the other's box, and leaves it empty.
+    void absorb(Draft& other);
   };
   struct Link {
     std::string subject, object;
     const Glossary::Meaning* predicate = nullptr;
   };
+  /// Makes one draft of those that are merged, and returns the draft of every id.
+  std::map<std::string, int> merge(std::vector<Draft>& drafts) const;
   [[nodiscard]] AnnotatedScene::Thing thing_of(const Draft& draft, const TermSet& linked, const Photo& frame) const;
 
   const Glossary* glossary_;
   std::vector<Draft> drafts_;
   std::map<std::string, int> ids_;
+  std::vector<std::pair<std::string, std::string>> merges_;  ///< An id, and one that is merged into it.
   std::vector<Link> links_;
   std::optional<std::array<double, 4>> bounds_;
 };

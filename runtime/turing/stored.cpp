@@ -124,6 +124,8 @@ std::string format_tests(const TestSet& set, const fs::path& folder) {
   for (const Test& test : set.tests) {
     Photo photo = test.photo;
     if (!photo.path.empty() && !folder.empty()) photo.path = fs::path(photo.path).lexically_proximate(folder);
+    if (Json::parse(json_text(photo.path)).text() != photo.path)
+      throw Error(fmt::format("the path {} is not UTF-8, so a test cannot name it; rename it", shown(photo.path)));
     Wording wording(set.vocabulary, photo);
     Words questions;
     for (const Entry& entry : test.entries) {

@@ -33,14 +33,14 @@ def _photos(_workplace):
 
 
 @contextlib.contextmanager
-def serving():
+def serving(exit_status=0):
     with subprocess.Popen([SGC, *PREPARE], stdout=subprocess.PIPE, text=True) as server:
         try:
             yield int(re.search(r"http://127\.0\.0\.1:(\d+)/", server.stdout.readline())[1])
         finally:
             server.send_signal(signal.SIGINT)
             server.communicate(timeout=60)
-    assert server.returncode == 0
+    assert server.returncode == exit_status
 
 
 class Form(Page):
@@ -143,3 +143,10 @@ def test_it_has_the_viewers_guards_and_keeps_a_persons_answers():
     write_photo("others/b.ppm")
     assert "another image" in sgc(*PREPARE[:3], "--images", "others", "-o", "tests.json", status=1)
     assert len(saved()) == 1
+
+
+def test_a_bad_image_is_reported_and_the_rest_get_tests(capfd):
+    Path("photos/a.png").write_text("not a picture")
+    with serving(exit_status=1):
+        assert [test["name"] for test in load("tests.json")["tests"]] == ["<i>a.ppm", "b.ppm"]
+    assert "a.png" in capfd.readouterr().err

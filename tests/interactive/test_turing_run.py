@@ -170,3 +170,10 @@ def test_a_vocabulary_must_fit_its_grammar(old, new, message):
     Path("changed").write_text((park / "park.vocabulary").read_text().replace(old, new))
     words = ["turing", "train", "changed", "--grammar", str(park / "park.sg"), "--size", "64x64", "-o", "x"]
     assert message in sgc(*words, status=1)
+
+
+def test_prepare_warns_of_scenes_unlike_the_engines():
+    prepare = ["turing", "prepare", "engine", "--annotations", "test.jsonl", "-o", "tests.json"]
+    assert "warning" not in sgc(*prepare)
+    Path("test.jsonl").write_text(Path("test.jsonl").read_text().replace('"person"', '"Mensch"'))
+    assert "always replying no scores 1.00" in sgc(*prepare)

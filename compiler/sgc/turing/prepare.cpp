@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <set>
 
@@ -16,6 +17,7 @@ namespace {
 using namespace sg::turing;
 
 constexpr std::size_t tests_at_once = 16;
+constexpr double usual_lean = 0.1;  ///< Of the share of yes, from one half.
 
 /// Those that --count leaves, in their order.
 template <class Item>
@@ -55,13 +57,18 @@ void print_summary(const TestSet& set, const std::string& file, const Console& c
     parts.push_back(fmt::format("{} {}", kinds[kind], kind_names[kind]));
   console.print(fmt::format("Images: {}. Questions: {}, or {:.1f} for each; {}.", set.tests.size(), no + yes,
                             (no + yes) / static_cast<double>(set.tests.size()), fmt::join(parts, ", ")));
-  console.print(
-      fmt::format("Share of yes: {:.3f}. Dropped as ambiguous: {}.", yes / std::max(1.0, 0.0 + no + yes), ambiguous));
+  if (no + yes > 0) {
+    const double share = yes / static_cast<double>(no + yes);
+    console.print(fmt::format("Share of yes: {:.3f}. Dropped as ambiguous: {}.", share, ambiguous));
+    if (const double two_errors = 1 / std::sqrt(no + yes); std::abs(share - 0.5) > usual_lean + two_errors)
+      console.warn(fmt::format(
+          "always replying {} scores {:.2f}: these scenes or their labels are unlike those that trained the engine",
+          yes > no ? "yes" : "no", std::max(share, 1 - share)));
+  }
   console.print("The tests are in " + file);
 }
 
-void prepare_from_annotations(const TrainedEngine& engine, const TuringPrepareOptions& options,
-                              const Console& console) {
+int prepare_from_annotations(const TrainedEngine& engine, const TuringPrepareOptions& options, const Console& console) {
   refuse_to_replace_answers(options.output);
   std::vector<AnnotatedScene> scenes = load_annotations(engine.vocabulary, options, console);
   if (const std::size_t all = scenes.size(); !options.images.empty()) {
@@ -88,18 +95,32 @@ void prepare_from_annotations(const TrainedEngine& engine, const TuringPrepareOp
   write_tests(options.output, set);
   warn_of_training_scenes(engine, set, console);
   print_summary(set, options.output, console);
+  return exit_done;
 }
 
-void prepare_with_person(const TrainedEngine& engine, const TuringPrepareOptions& options, const Console& console) {
+/// Reports those that cannot be read, and leaves them out.
+std::vector<Photo> readable_photos(const std::vector<std::filesystem::path>& paths, const Console& console) {
   std::vector<Photo> photos;
+  Words faults;
   {
-    const std::vector<std::filesystem::path> paths = some_of(find_photos(options.images), options);
     Progress progress(console);
-    for (const std::filesystem::path& path : paths) {
-      progress.update([&] { return fmt::format("checking image {} of {}", photos.size() + 1, paths.size()); });
-      photos.push_back(photo_at(path));
+    for (std::size_t i = 0; i < paths.size(); i++) {
+      progress.update([&] { return fmt::format("checking image {} of {}", i + 1, paths.size()); });
+      try {
+        photos.push_back(photo_at(paths[i]));
+      } catch (const sg::Error& error) {
+        faults.emplace_back(error.what());
+      }
     }
   }
+  for (const std::string& fault : faults) console.error(fault);
+  return photos;
+}
+
+int prepare_with_person(const TrainedEngine& engine, const TuringPrepareOptions& options, const Console& console) {
+  const std::vector<std::filesystem::path> paths = some_of(find_photos(options.images), options);
+  const std::vector<Photo> photos = readable_photos(paths, console);
+  if (photos.empty()) return exit_bad_input;
   Preparation preparation(engine, photos, options.seed, options.output);
   warn_of_training_scenes(engine, preparation.tests(), console);
   http::Site site = preparation_site(preparation);
@@ -110,6 +131,7 @@ void prepare_with_person(const TrainedEngine& engine, const TuringPrepareOptions
   site.should_stop = console.interrupted;
   http::serve(site);
   print_summary(preparation.tests(), options.output, console);
+  return photos.size() == paths.size() ? exit_done : exit_bad_input;
 }
 
 }  // namespace
@@ -121,8 +143,7 @@ int run_command(const TuringPrepareOptions& options, const Console& console) {
   if (!by_person && options.port != 0) throw UsageError("with --annotations there is no page, and so no --port");
   refuse_to_replace(options.output, options.engine, options);
   const TrainedEngine engine = parse_file(options.engine, parse_engine);
-  (by_person ? prepare_with_person : prepare_from_annotations)(engine, options, console);
-  return exit_done;
+  return (by_person ? prepare_with_person : prepare_from_annotations)(engine, options, console);
 }
 
 }  // namespace sgc

@@ -100,6 +100,72 @@ TEST_CASE_FIXTURE(Scratch, "Visual Genome's files add up, in any order") {
   }
 }
 
+TEST_CASE_FIXTURE(Scratch, "Visual Genome's merged objects are one, and an image that is only listed is no scene") {
+  const auto object = [](int id, const std::string& name, int x, const std::string& more) {
+    return R"({"object_id": )" + std::to_string(id) + R"(, "name": ")" + name + R"(", "x": )" + std::to_string(x) +
+           R"(, "y": 0, "w": 10, "h": 10, )" + more + "}";
+  };
+  const std::string sizes = write("image_data.json", R"([{"image_id": 2, "width": 9, "height": 9},
+    {"image_id": 1, "width": 100, "height": 100}, {"image_id": 3, "width": 9, "height": 9}])");
+  const std::string objects =
+      write("objects.json", R"([{"image_id": 3, "objects": []}, {"image_id": 1, "objects": [)" +
+                                object(7, "man", 50, R"("merged_object_ids": [5, 6, 7])") + "," +
+                                object(8, "car", 0, R"("merged_object_ids": [9])") +
+                                R"(], "relationships": [{"predicate": "on", "subject_id": 5, "object_id": 9}]}])");
+  const std::string attributes =
+      write("attributes.json",
+            R"([{"image_id": 1, "attributes": [)" + object(5, "man", 52, R"("attributes": ["walking"])") + "]}]");
+  const Vocabulary vocabulary = street();
+  for (const AnnotationFiles& files :
+       {AnnotationFiles{{sizes, objects, attributes}}, AnnotationFiles{{attributes, objects, sizes}}}) {
+    const auto scenes = read_annotations(vocabulary, files);
+    REQUIRE(scenes.size() == 2);
+    REQUIRE(scenes[0].things.size() == 2);
+    CHECK(scenes[0].things[0].box == Box{0.5, 0, 0.6F, 0.1F});
+    CHECK(scenes[0].things[0].attributes == TermSet().set(Walking));
+    CHECK(scenes[0].relations == Relations{{0, Riding, 1}});
+  }
+  CHECK_REFUSED(read_annotations(vocabulary, {{sizes}}), "only list images");
+}
+
+TEST_CASE_FIXTURE(Scratch, "COCO's panoptic segments are read, but not beside the same objects as instances") {
+  const auto coco = [&](const std::string& name, const std::string& annotation) {
+    return write(name, R"({"images": [{"id": 9, "file_name": "9.jpg", "width": 100, "height": 100}],
+      "categories": [{"id": 1, "name": "person"}], "annotations": [{"image_id": 9, )" +
+                           annotation + "}]}");
+  };
+  const std::string panoptic = coco("p.json", R"("segments_info": [{"category_id": 1, "bbox": [10, 20, 40, 30]}])");
+  const std::string instances = coco("i.json", R"("category_id": 1, "bbox": [10.2, 20.4, 39.6, 29.9])");
+  const Vocabulary vocabulary = street();
+  CHECK(read_annotations(vocabulary, {{panoptic}}).at(0).things.at(0).box == Box{0.1F, 0.2F, 0.5, 0.5});
+  CHECK_REFUSED(read_annotations(vocabulary, {{panoptic, instances}}), "count twice");
+  CHECK_REFUSED(read_annotations(vocabulary, {{instances, panoptic}}), "count twice");
+}
+
+TEST_CASE_FIXTURE(Scratch, "a spreadsheet's TRUE gives its column's name, and an empty cell says nothing") {
+  const Vocabulary vocabulary =
+      vocabulary_with(R"("types": [{"name": "a"}], "attributes": [{"name": "hat", "needs": "hat"}])");
+  const std::string photo = write("a.ppm", "P6 8 8 255\n" + std::string(192, 'x'));
+  const std::string labels = write("a.csv", "image,symbol,x,y,Hat\na,A,1,4,TRUE\na,A,3,4,FALSE\na,A,5,4,\n");
+  const auto things = read_annotations(vocabulary, {{labels}, {photo}}).at(0).things;
+  REQUIRE(things.size() == 3);
+  CHECK(things[0].attributes[0]);
+  CHECK((things[1].attributes | things[1].unknown).none());
+  CHECK(things[2].unknown[0]);
+}
+
+TEST_CASE("boxes that are shares of an image with a size are refused") {
+  const std::string objects = R"("objects": [{"class": "man", "box": [0.25, 0.5, 0.75, 1]}]})";
+  CHECK_REFUSED(parse_annotations(street(), R"({"width": 640, "height": 480, )" + objects), "not as shares");
+  CHECK(parse_annotations(street(), R"({"width": 1, "height": 1, )" + objects).at(0).things.at(0).box.x0 == 0.25);
+}
+
+TEST_CASE("tests refuse a path that JSON would change") {
+  TestSet set{street()};
+  set.tests.push_back({{.name = "a", .path = "caf\xE9.jpg", .width = 1, .height = 1}});
+  CHECK_REFUSED(format_tests(set), "not UTF-8");
+}
+
 TEST_CASE_FIXTURE(Scratch, "COCO's instances, saved with a byte order mark") {
   const std::string file = write("coco.json",
                                  "\xEF\xBB\xBF"
