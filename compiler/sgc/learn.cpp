@@ -177,7 +177,7 @@ class Lesson {
     write_beside(output_, texts, inputs_);
     std::error_code ignored;
     remove(beside(".checkpoint"), ignored);
-    print_table(learner.numbers());
+    if (!history.empty()) print_table(learner.numbers());
     if (!history.empty() && !learner.converged())
       warn(fmt::format("the numbers were still changing by {:.2g} at iteration {}; learn from {} to go on",
                        history.back().change, history.size(), output_.string()));

@@ -84,7 +84,8 @@ void Observer::bind(int symbol, const DataModelKind& kind, const WeightsSource& 
       warnings_.push_back({"missing-weights",
                            fmt::format("`{}` cannot run on an image without its weights: {}",
                                        declared.observation->model, error.what()),
-                           "name a weights file after `from`, or supply the evidence as arrays",
+                           fmt::format("{}name a weights file after `from`, or supply the evidence as arrays",
+                                       kind.train ? "train it with `sgc learn`, " : ""),
                            declared.observation->span, Problem::Severity::Warning});
     }
     return weights ? &*weights : nullptr;

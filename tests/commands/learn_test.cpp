@@ -31,6 +31,7 @@ TEST_CASE_FIXTURE(Dots, "learn writes the same source with new numbers, a table 
   CHECK_MENTIONS(out, "   2  root of DOT                     0.5        0.25");
   done("learn dots.sg --images images -o unlabelled.sg");
   CHECK_MENTIONS(read("unlabelled.sg"), "root 0.25;");
+  CHECK(done("learn dots.sg --images images --iterations 0 -o same.sg").find("root of") == std::string::npos);
 }
 
 TEST_CASE_FIXTURE(Dots, "changed imports and weights go beside the result, and other imports stay where they are") {

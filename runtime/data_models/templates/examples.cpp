@@ -236,8 +236,8 @@ void require_enough(const Examples& examples, const std::string& name) {
                     least, name, recipe.components, examples.objects.size()));
   if (recipe.null != NullKind::Iid && examples.rest.size() < least_rest)
     throw Error(
-        fmt::format("`templates` needs at least {} windows that are not flat and show no {}, and found {}; add images "
-                    "of the background, or use `null = iid`",
+        fmt::format("`templates` needs at least {} windows that lie within an image, are not flat and show no {}, and "
+                    "found {}; add images of the background, lower `size` or `pixel`, or use `null = iid`",
                     least_rest, name, examples.rest.size()));
 }
 

@@ -39,6 +39,7 @@ TEST_CASE("an unknown model or unusable weights stop only the use of images") {
   CHECK_MENTIONS(obstacle("wavelets(cells = (7, 7))", ""), "no data model `wavelets`");
   CHECK_MENTIONS(obstacle("histogram(8)", ""), "names no weights file");
   CHECK_MENTIONS(obstacle(trained, ""), "there is no a.weights");
+  CHECK_MENTIONS(Observed(signal_with(trained), "").observer.warnings().at(0).fix, "train it with `sgc learn`");
   CHECK_MENTIONS(obstacle(trained, "{"), "a.weights: it is damaged");
   CHECK_MENTIONS(obstacle(trained, std::string(100'000, '[')), "nested too deeply");
   CHECK_MENTIONS(obstacle(trained, R"({"format": "sg-weights", "version": 2})"), "version 2");

@@ -318,6 +318,11 @@ TEST_CASE("templates ignores exposure, and survives flat, tiny, huge and missing
   const Floats logs = observed.score(square, image);
   for (float& value : image) value /= 256;
   CHECK(observed.score(square, image) == logs);
+  for (const int power : {-45, 45}) {
+    Floats exposed = image;
+    for (float& value : exposed) value = std::ldexp(value, power);
+    CHECK(observed.score(square, exposed) == logs);
+  }
   image[100] = NAN;
   image[900] = INFINITY;
   image[2000] = 1e30F;
@@ -375,6 +380,7 @@ TEST_CASE("templates names what is wrong with its weights, arguments and example
     image[(12 * side) + 12] = 1;
   };
   fails([&] { train("3, 1", {.images = 5, .spoil = dots}); }, "add images of the background");
+  fails([] { train("9, 1, pixel = 50"); }, "windows that lie within an image");
 }
 
 }  // namespace
