@@ -177,3 +177,11 @@ def test_prepare_warns_of_scenes_unlike_the_engines():
     assert "warning" not in sgc(*prepare)
     Path("test.jsonl").write_text(Path("test.jsonl").read_text().replace('"person"', '"Mensch"'))
     assert "always replying no scores 1.00" in sgc(*prepare)
+
+
+def test_prepare_warns_of_photos_with_another_size():
+    prepare = ["turing", "prepare", "engine", "--annotations", "test.jsonl", "--images", "photos", "-o", "tests.json"]
+    write_photo("photos/test0.ppm")
+    assert "do not fit" not in sgc(*prepare)
+    Path("photos/test1.ppm").write_bytes(b"P6 80 60 255\n" + bytes(3 * 80 * 60))
+    assert "test1.ppm is 80x60, but its annotations and so its regions are for 160x120" in sgc(*prepare)

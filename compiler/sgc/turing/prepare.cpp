@@ -68,6 +68,17 @@ void print_summary(const TestSet& set, const std::string& file, const Console& c
   console.print("The tests are in " + file);
 }
 
+/// Why a respondent would not find the regions in the image's file; empty if it would.
+std::string misfit_of(const Photo& photo) try {
+  if (photo.path.empty()) return "";
+  const Photo file = photo_at(photo.path);
+  if (file.width == photo.width && file.height == photo.height) return "";
+  return fmt::format("{} is {}x{}, but its annotations and so its regions are for {}x{}", photo.path, file.width,
+                     file.height, photo.width, photo.height);
+} catch (const sg::Error& error) {
+  return error.what();
+}
+
 int prepare_from_annotations(const TrainedEngine& engine, const TuringPrepareOptions& options, const Console& console) {
   refuse_to_replace_answers(options.output);
   std::vector<AnnotatedScene> scenes = load_annotations(engine.vocabulary, options, console);
@@ -80,6 +91,7 @@ int prepare_from_annotations(const TrainedEngine& engine, const TuringPrepareOpt
   scenes = some_of(std::move(scenes), options);
   const Population population(engine.vocabulary, engine.scenes);
   TestSet set{engine.vocabulary, options.seed, false, std::vector<Test>(scenes.size())};
+  Words misfits(scenes.size());
   {
     const sg::ParallelFor parallel_for = sg::thread_pool();
     Progress progress(console);
@@ -88,11 +100,15 @@ int prepare_from_annotations(const TrainedEngine& engine, const TuringPrepareOpt
       parallel_for(std::min(tests_at_once, scenes.size() - done), [&](std::size_t i) {
         const AnnotatedScene& scene = scenes[done + i];
         set.tests[done + i] = {scene.photo, interview_scene(population, engine.settings, scene, options.seed)};
+        misfits[done + i] = misfit_of(scene.photo);
       });
     }
   }
   console.stop_if_interrupted();
   write_tests(options.output, set);
+  std::erase(misfits, "");
+  if (!misfits.empty())
+    console.warn(fmt::format("{} of the images do not fit their tests; {}", misfits.size(), misfits[0]));
   warn_of_training_scenes(engine, set, console);
   print_summary(set, options.output, console);
   return exit_done;
