@@ -26,14 +26,6 @@ struct Bounds {
   double size_ratio = 1;
 };
 
-/// A grid point near a peak.
-struct Point {
-  std::int64_t index = 0;
-  Offset offset{};  ///< From the peak, if the grids are alike.
-  Vector3 position{};
-  double distance = 0;
-};
-
 struct Nearby {
   Pose pose;
   Vector3 position{};
@@ -104,10 +96,11 @@ class Gatherer {
     return peaks;
   }
 
-  /// Lists in window_ the points of a grid within a radius of the peak.
-  void open_window(const Grid& grid, const Brick& peak, double radius) {
-    const double peak_step = grids_[peak.plane].step;
-    const Offset at = grids_[peak.plane].position(peak.index);
+  /// Adds to nearby_ the free poses of a plane within a radius of the peak.
+  void look_in(int plane, const Pose& peak, double radius) {
+    const Grid& grid = grids_[plane];
+    const double peak_step = grids_[peak.brick.plane].step;
+    const Offset at = grids_[peak.brick.plane].position(peak.brick.index);
     const Vector3 centre{at[0] * peak_step, at[1] * peak_step, at[2] * peak_step};
     if (grid.step != peak_step) radius = std::max(radius, touching / 2 * std::max(grid.step, peak_step));
     Offset low{};
@@ -116,35 +109,30 @@ class Gatherer {
       low[axis] = static_cast<int>(std::max(0.0, ((centre[axis] - radius) / grid.step) + 0.999));
       high[axis] = static_cast<int>(std::min(grid.size[axis] - 1.0, ((centre[axis] + radius) / grid.step) + 0.001));
     }
-    window_.clear();
+    const auto least = static_cast<float>(negligible * peak.probability);
+    const std::span<const float> marginal = marginals_[plane];
     for (int z = low[2]; z <= high[2]; z++)
-      for (int y = low[1]; y <= high[1]; y++)
+      for (int y = low[1]; y <= high[1]; y++) {
+        const std::int64_t row = grid.index({0, y, z});
         for (int x = low[0]; x <= high[0]; x++) {
+          const Pose pose{{plane, row + x}, marginal[row + x]};
+          if (!(pose.probability >= least) || !is_free(pose.brick)) continue;  // Nearly all, so this comes first.
           const Vector3 position{x * grid.step, y * grid.step, z * grid.step};
           const Vector3 between{position[0] - centre[0], position[1] - centre[1], position[2] - centre[2]};
           const double distance = std::sqrt(dot(between, between));
           const Offset offset = grid.step == peak_step ? Offset{x - at[0], y - at[1], z - at[2]} : Offset{};
-          if (distance <= radius && !neighbourhoods_[peak.plane].steps.contains(offset))
-            window_.push_back({grid.index({x, y, z}), offset, position, distance});
+          if (distance <= radius && !neighbourhoods_[peak.brick.plane].steps.contains(offset) &&
+              !neighbourhoods_[plane].steps.contains(offset))
+            nearby_.push_back({pose, position, distance});
         }
+      }
   }
 
   /// Lists in nearby_ the free poses within a radius and a ratio of scales of the peak.
   void look_round(const SymbolPlanes& symbol, const Pose& peak, const Bounds& bounds) {
-    const int own = peak.brick.plane;
-    const auto least = static_cast<float>(negligible * peak.probability);
     nearby_.clear();
-    double window_step = 0;
-    for (int plane = symbol.first; plane < symbol.first + symbol.count; plane++) {
-      if (size_ratio(plane, own) > bounds.size_ratio) continue;
-      if (std::exchange(window_step, grids_[plane].step) != grids_[plane].step)
-        open_window(grids_[plane], peak.brick, bounds.radius);
-      for (const Point& point : window_) {
-        const Pose pose{{plane, point.index}, marginals_[plane][point.index]};
-        if (pose.probability >= least && !neighbourhoods_[plane].steps.contains(point.offset) && is_free(pose.brick))
-          nearby_.push_back({pose, point.position, point.distance});
-      }
-    }
+    for (int plane = symbol.first; plane < symbol.first + symbol.count; plane++)
+      if (size_ratio(plane, peak.brick.plane) <= bounds.size_ratio) look_in(plane, peak, bounds.radius);
   }
 
   [[nodiscard]] double size_ratio(int a, int b) const {
@@ -218,7 +206,6 @@ class Gatherer {
   bool keeps_poses_;
   std::vector<std::span<const float>> marginals_;
   std::vector<double> scales_;
-  std::vector<Point> window_;
   std::vector<Nearby> nearby_;
   Clustering result_;
 };

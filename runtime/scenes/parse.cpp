@@ -46,16 +46,22 @@ Ballot vote_for_parents(const Clustering& clustering, const Beliefs& beliefs) {
 std::vector<Object> parse_objects(const Model& model, const Extent& extent, const Beliefs& beliefs,
                                   const ParseOptions& options) {
   const std::vector<Grid> grids = grids_of(model, extent);
-  const Clustering clustering = find_clusters(model, grids, beliefs, options.min_probability);
-  const std::vector<Cluster>& clusters = clustering.clusters;
+  Clustering clustering = find_clusters(model, grids, beliefs, options.min_probability);
+  std::vector<Cluster>& clusters = clustering.clusters;
+  std::vector<Proposal> proposals(beliefs.scorer != nullptr ? clusters.size() : 0);
+  const auto judge = [&](const auto& parent_of, bool with_parts) {
+    for (std::size_t i = 0; i < proposals.size(); i++)
+      proposals[i] = {clusters[i].poses, parent_of(i), clusters[i].position};
+    if (!proposals.empty()) beliefs.scorer->judge(model, grids, proposals, with_parts);
+  };
+  // Many poses of a clear object are certain, so the one that fits the image best votes for it.
+  judge([](std::size_t) { return -1; }, false);
+  for (std::size_t i = 0; i < proposals.size(); i++)
+    if (proposals[i].score) clusters[i].leading[0] = proposals[i].poses[0];
   const Ballot ballot = vote_for_parents(clustering, beliefs);
   const std::vector<int> winners = heaviest_forest(static_cast<int>(clusters.size()), ballot.votes);
-
   const auto parent_of = [&](std::size_t cluster) { return ballot.votes[winners[cluster]].parent; };
-  std::vector<Proposal> proposals(beliefs.scorer != nullptr ? clusters.size() : 0);
-  for (std::size_t i = 0; i < proposals.size(); i++)
-    proposals[i] = {clusters[i].poses, parent_of(i), clusters[i].position};
-  if (beliefs.scorer != nullptr) beliefs.scorer->judge(model, grids, proposals, options.score_parts);
+  judge(parent_of, options.score_parts);
   const auto score = [&](int cluster) { return proposals.empty() ? std::nullopt : proposals[cluster].score; };
 
   const auto probability = [&](int cluster) { return std::min(clusters[cluster].mass, 1.0); };

@@ -10,6 +10,8 @@ set(arguments_10_face_table ${PROJECT_SOURCE_DIR}/../shared/data/faces 40 20)
 set(arguments_11_covered_mouth ${PROJECT_SOURCE_DIR}/../shared/data/faces)
 set(arguments_12_sampled_mouths ${PROJECT_SOURCE_DIR}/../shared/data/faces 100)
 set(arguments_13_eye_roc ${PROJECT_SOURCE_DIR}/../shared/data/faces 100 50)
+set(arguments_14_walking_together ${PROJECT_SOURCE_DIR}/../shared/data/pedestrians/train/FudanPed00040.jpg)
+set(arguments_15_true_pose ${PROJECT_SOURCE_DIR}/../shared/data/pedestrians/train/FudanPed00066.jpg 287.5 199.5 302)
 set(arguments_17_turing_pedestrians ${PROJECT_SOURCE_DIR}/../shared/data/pedestrians)
 set(arguments_18_turing_streets ${PROJECT_SOURCE_DIR}/../shared/data/streets 150)
 

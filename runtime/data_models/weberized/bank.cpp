@@ -73,6 +73,11 @@ void add(Bank& bank, std::string_view name, const std::vector<double>& numbers) 
     bank.push_back(edge(numbers[0]));
   } else if (name == "laplacian" && bare) {
     bank.push_back(kernel("laplacian", {0, 1, 0, 1, -4, 1, 0, 1, 0}));
+  } else if (name == "lines" && bare) {
+    bank.insert(
+        bank.end(),
+        {kernel("line(0)", {0, 0, 0, 1, -2, 1, 0, 0, 0}), kernel("line(45)", {0.5, 0, 0, 0, -1, 0, 0, 0, 0.5}),
+         kernel("line(90)", {0, 1, 0, 0, -2, 0, 0, 1, 0}), kernel("line(135)", {0, 0, 0.5, 0, -1, 0, 0.5, 0, 0})});
   } else if (name == "kernel") {
     bank.push_back(kernel(fmt::format("kernel({:g})", fmt::join(numbers, " ")), numbers));
   } else if (name == "grey" && bare) {
@@ -106,9 +111,10 @@ Bank parse(std::string_view text) {
 Bank bank_of(Arguments& arguments) try {
   return parse(arguments.has("filters") ? arguments.word("filters") : "standard");
 } catch (const Error& error) {
-  arguments.refuse("filters", fmt::format("in `filters`, {}", error.what()),
-                   "list some of standard, edges(COUNT), edge(DEGREES), laplacian, grey, colour, kernel(WEIGHTS) and "
-                   "channel(INDEX), as in `filters = \"edges(8), grey\"`");
+  arguments.refuse(
+      "filters", fmt::format("in `filters`, {}", error.what()),
+      "list some of standard, edges(COUNT), edge(DEGREES), lines, laplacian, grey, colour, kernel(WEIGHTS) and "
+      "channel(INDEX), as in `filters = \"edges(8), grey\"`");
   return parse("grey");
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 #include <set>
 
@@ -74,7 +75,8 @@ Design::Design(Arguments& arguments) {
   const Frame frame = frame_of(arguments.model(), arguments.plane());
   placement = {arguments.number("cell", Range::Positive), frame.angle, frame.mirrored};
   relative_cell = placement.pitch / frame.scale;
-  if (arguments.has("prune")) prune = arguments.number("prune", Range::Finite);
+  if (arguments.has("prune"))
+    prune = static_cast<float>(std::clamp(arguments.number("prune", Range::Finite), -1e9, 1e9));
   trust = arguments.number("trust", Range::NonNegative, 1);
   if (trust > 1) arguments.refuse("trust", "`trust` must be at most 1", "it is a share");
   overlap = arguments.number("overlap", Range::NonNegative, 0.6);

@@ -21,7 +21,7 @@ struct Design {
   double ridge = 0;
   double strength = 1;
   double trust = 1;
-  std::optional<double> prune;
+  std::optional<float> prune;
   double overlap = 1;
   float ceiling = 0;
   float sharpness = 1;

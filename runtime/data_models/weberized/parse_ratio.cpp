@@ -21,6 +21,17 @@ std::array<double, 4> including(const std::array<double, 4>& bounds, const Readi
           std::max(bounds[2], middle[0] + half(0)), std::max(bounds[3], middle[1] + half(1))};
 }
 
+/// Between sums over two rectangles, whose weights are spread evenly.
+double most_correlation(const std::array<double, 4>& a, const std::array<double, 4>& b) {
+  double result = 1;
+  for (const int low : {0, 1}) {
+    const int high = low + 2;
+    result *= std::max(std::min(a[high], b[high]) - std::max(a[low], b[low]), 0.0) /
+              std::sqrt((a[high] - a[low]) * (b[high] - b[low]));
+  }
+  return result;
+}
+
 bool same_lattice(const Reading& a, const Reading& b) {
   const windows::Placement& p = a.placement;
   const windows::Placement& q = b.placement;
@@ -108,11 +119,9 @@ double ParseRatio::log_ratio() const {
   if (groups_.size() == 1) return groups_[0].log_ratio;
   double sum = 0;
   for (const Group& group : groups_) {
-    const auto meets = [&, &a = group.bounds](const Group& other) {
-      const Bounds& b = other.bounds;
-      return &other == &group || (a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3]);
-    };
-    sum += group.log_ratio / static_cast<double>(std::ranges::count_if(groups_, meets));
+    double crowd = 0;
+    for (const Group& other : groups_) crowd += most_correlation(group.bounds, other.bounds);
+    sum += group.log_ratio / crowd;
   }
   return sum;
 }

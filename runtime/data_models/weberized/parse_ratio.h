@@ -10,8 +10,9 @@ namespace sg::weberized {
 /// a·S - a·K·a / 2. K is that of the places where the bricks are, so the mean is 1 wherever that is. The weights a are
 /// those that give the measured means when each brick is at its usual place.
 ///
-/// K is known only for bricks on one lattice. Where the bricks of n lattices overlap, each lattice's log ratio counts
-/// 1/n, and by Hölder's inequality the mean is then at most 1.
+/// K is known only for bricks on one lattice. Each lattice's log ratio is divided by 1 plus its correlations with the
+/// others, as judged by the area that they share. If those are no greater, the mean is at most 1, by the inequality of
+/// Brascamp and Lieb.
 class ParseRatio {
  public:
   /// The reading must outlive this.

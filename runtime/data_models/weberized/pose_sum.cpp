@@ -166,6 +166,11 @@ void PoseSum::list_options(const Parse& parse, std::size_t index, std::vector<Op
     options.push_back({index, parse.prior * rule.probability, parse.log_ratio, std::nullopt, &rule});
 }
 
+bool PoseSum::is_last(const Parse& parse, const Option& option) const {
+  const bool leaf = !option.child || model_.planes[option.child->brick.plane].expansions.empty();
+  return parse.made + 1 >= parse.choices.size() && option.rule == nullptr && leaf;
+}
+
 double PoseSum::with_parts(const Brick& root) const {
   std::vector<Parse> parses{begin(root)};
   double sum = parses[0].log_ratio;
@@ -174,6 +179,8 @@ double PoseSum::with_parts(const Brick& root) const {
     options.clear();
     for (std::size_t i = 0; i < parses.size(); i++) list_options(parses[i], i, options);
     sum = weigh(options);
+    if (std::ranges::all_of(options, [&](const Option& option) { return is_last(parses[option.parse], option); }))
+      break;
     thin(options, beam_);
     std::vector<Parse> next;
     next.reserve(options.size());

@@ -33,6 +33,7 @@ class PoseSum {
   void add_slots(Parse& parse, const Placed& parent, std::span<const Slot> slots) const;
   void list_options(const Parse& parse, std::size_t index, std::vector<Option>& options) const;
   void list_poses(const Parse& parse, std::size_t index, std::vector<Option>& options) const;
+  [[nodiscard]] bool is_last(const Parse& parse, const Option& option) const;
 
   const Model& model_;
   std::span<const Grid> grids_;

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <tuple>
 
 #include "runtime/data_models/weberized/painter.h"
 #include "runtime/data_models/weberized/plane_ratios.h"
@@ -20,10 +22,15 @@ namespace {
 using namespace weberized;
 
 constexpr int peak_reach = 2;  ///< In grid points.
+/// The evidence of a pruned brick. A given can still turn it on.
+constexpr float ruled_out = -20;
 
 class Weberized final : public DataModel {
  public:
-  explicit Weberized(Arguments& arguments) : design_(arguments), plane_(arguments.plane()) {
+  explicit Weberized(Arguments& arguments)
+      : design_(arguments),
+        plane_(arguments.plane()),
+        grid_plane_{.axes = 2, .step = arguments.model().planes[plane_].step} {
     const Weights* weights = arguments.weights();
     const Model& model = arguments.model();
     if (weights == nullptr || plane_ != model.symbols[model.planes[plane_].symbol].first) return;
@@ -38,13 +45,8 @@ class Weberized final : public DataModel {
   }
 
   void link(const Model& model, std::span<const std::unique_ptr<DataModel>> planes) override {
-    if (!family_) {
-      auto family = std::make_shared<Family>();
-      for (const std::unique_ptr<DataModel>& plane : planes) family->push_back(dynamic_cast<Weberized*>(plane.get()));
-      for (Weberized* member : *family)
-        if (member != nullptr) member->family_ = family;
-    }
-    const Weberized& first = *(*family_)[model.symbols[model.planes[plane_].symbol].first];
+    if (!family_) found_family(planes);
+    const Weberized& first = *family_->planes[model.symbols[model.planes[plane_].symbol].first];
     if (&first == this && unfit_.empty()) make_looks();
     unfit_ = first.unfit_;
     if (design_.shape != first.design_.shape || design_.recipe.surround != first.design_.recipe.surround ||
@@ -52,21 +54,29 @@ class Weberized final : public DataModel {
       unfit_ = "its `cells`, `surround` and `strength` must not vary with the attributes";
     if (!unfit_.empty()) return;
     look_ = first.looks_[design_.look];
-    if (design_.prune) find_parents(model);
+    find_parents(model);
   }
 
   void score(FeatureCache& cache, const Grid& grid, std::span<float> log_ratios) const override {
-    windows::ScoreMap map = *ratios(cache, grid);
+    share_work(cache);
+    const windows::ScoreMap& raw = *ratios(cache, grid);
+    windows::ScoreMap shaped;
     if (design_.sharpness != 1 || std::isfinite(design_.ceiling))
-      windows::shape_peaks(map, peak_reach, design_.ceiling, design_.sharpness);
-    const std::vector<float>& raw = ratios(cache, grid)->values;
-    for (std::size_t i = 0; i < log_ratios.size(); i++)
-      log_ratios[i] = raw[i] == pruned ? 0 : (design_.gain * map.values[i]) + design_.bias;
+      windows::shape_peaks(shaped = raw, peak_reach, design_.ceiling, design_.sharpness);
+    const float* values = (shaped.values.empty() ? raw : shaped).values.data();
+    const float least = design_.prune.value_or(unseen);
+    const float gain = design_.gain;
+    const float bias = design_.bias;
+    for (std::size_t i = 0; i < log_ratios.size(); i++) {
+      const float seen = raw.values[i] < least ? ruled_out : (gain * values[i]) + bias;
+      log_ratios[i] = raw.values[i] == unseen ? 0 : seen;
+    }
   }
 
   [[nodiscard]] std::shared_ptr<const ParseScorer> scorer(FeatureCache& cache) const override {
     Readings readings;
-    for (const Weberized* member : *family_) readings.push_back(member != nullptr ? member->reading(cache) : nullptr);
+    for (const Weberized* member : family_->planes)
+      readings.push_back(member != nullptr ? member->reading(cache) : nullptr);
     return make_scorer(std::move(readings));
   }
 
@@ -75,19 +85,34 @@ class Weberized final : public DataModel {
   }
 
  private:
-  using Family = std::vector<Weberized*>;  ///< By plane; null where another model observes it, or none.
-
+  /// All the planes that this model observes.
+  struct Family {
+    std::vector<Weberized*> planes;                       ///< Null where another model observes it, or none.
+    std::vector<std::vector<const Weberized*>> lattices;  ///< The same, grouped, finest first.
+  };
   struct Parent {
     const Weberized* model = nullptr;
-    Plane plane;  ///< Only its axes and step.
-    Area reach;   ///< Of its stencil.
+    Area reach;  ///< Of its stencil.
   };
+
+  static void found_family(std::span<const std::unique_ptr<DataModel>> planes) {
+    const auto family = std::make_shared<Family>();
+    std::map<std::tuple<double, double, bool>, std::vector<const Weberized*>> lattices;
+    for (const std::unique_ptr<DataModel>& plane : planes) {
+      Weberized* member = family->planes.emplace_back(dynamic_cast<Weberized*>(plane.get()));
+      if (member == nullptr) continue;
+      member->family_ = family;
+      const windows::Placement& placement = member->design_.placement;
+      lattices[{placement.pitch, placement.angle, placement.mirrored}].push_back(member);
+    }
+    for (auto& [placement, members] : lattices) family->lattices.push_back(std::move(members));
+  }
 
   /// Bricks have a joint ratio only if they share a null, so each takes the one with the most filters that will do.
   void make_looks() {
     const std::vector<std::string> names = names_of(design_.recipe.bank);
     std::shared_ptr<const Covariance> null;
-    for (const Weberized* member : *family_) {
+    for (const Weberized* member : family_->planes) {
       if (member == nullptr || !member->learned_.null || member->design_.recipe.surround != design_.recipe.surround)
         continue;
       const std::vector<std::string>& filters = member->learned_.null->filters;
@@ -113,15 +138,28 @@ class Weberized final : public DataModel {
       for_each_slot(parent, [&](const Slot& slot, double) {
         for_each_target(slot, [&](const Patch& patch, const Patch::Target& target) {
           if (target.plane != plane_) return;
-          able &= (*family_)[plane] != nullptr && !patch.stencil->anywhere &&
-                  recursions[parent.symbol] != recursions[model.planes[plane_].symbol];
-          if (able)
-            parents_.push_back(
-                {(*family_)[plane], {.axes = parent.axes, .step = parent.step}, reach_of(*patch.stencil)});
+          able &= family_->planes[plane] != nullptr && family_->planes[plane]->design_.prune &&
+                  !patch.stencil->anywhere && recursions[parent.symbol] != recursions[model.planes[plane_].symbol];
+          if (able) parents_.push_back({family_->planes[plane], reach_of(*patch.stencil)});
         });
       });
     }
     if (!able) parents_.clear();
+  }
+
+  /// Planes wait for their features and their parents, so threads that took them in order would queue. Instead each
+  /// takes whole lattices, whose features then stay in its cache.
+  void share_work(FeatureCache& cache) const {
+    std::atomic<std::size_t>& next = *cache.shared(fmt::format("weberized lattices {}", fmt::ptr(family_.get())),
+                                                   [] { return std::make_shared<std::atomic<std::size_t>>(); });
+    for (std::size_t lattice = 0; (lattice = next++) < family_->lattices.size();)
+      for (const Weberized* member : family_->lattices[lattice]) {
+        try {
+          std::ignore = member->ratios(cache, grid_of(member->grid_plane_, cache.image().layout.extent()));
+        } catch (const Error&) {
+          return;  // The plane meets it again in its own turn, and reports it under its own name.
+        }
+      }
   }
 
   [[nodiscard]] const Look& look() const {
@@ -143,8 +181,9 @@ class Weberized final : public DataModel {
       if (parents_.empty()) return std::make_shared<const windows::ScoreMap>(all_ratios(own, grid));
       std::vector<Area> wanted;
       for (const Parent& parent : parents_) {
-        const Grid coarse = grid_of(parent.plane, cache.image().layout.extent());
-        list_reached(*parent.model->ratios(cache, coarse), *design_.prune, coarse, parent.reach, grid, wanted);
+        const Grid coarse = grid_of(parent.model->grid_plane_, cache.image().layout.extent());
+        list_reached(*parent.model->ratios(cache, coarse), *parent.model->design_.prune, coarse, parent.reach, grid,
+                     wanted);
       }
       return std::make_shared<const windows::ScoreMap>(ratios_within(own, grid, wanted));
     });
@@ -152,6 +191,7 @@ class Weberized final : public DataModel {
 
   Design design_;
   int plane_;
+  Plane grid_plane_;   ///< Only what says how large its grid is.
   std::string unfit_;  ///< Why the weights cannot be used.
   Learned learned_;    ///< Only a symbol's first plane has this, and the looks.
   std::vector<std::shared_ptr<const Look>> looks_;

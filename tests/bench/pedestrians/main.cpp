@@ -22,6 +22,8 @@ namespace {
 
 /// The least of so many times counts, since other work on the machine only adds to them.
 constexpr int repeats = 2;
+/// The grammar expects few small people. Dropping small boxes tells OpenCV as much.
+constexpr double tall = 192;
 
 class Contestant {
  public:
@@ -34,15 +36,17 @@ class Contestant {
       least = std::min(least, stopwatch.ms());
     }
     times_.push_back(least);
+    count(people, labels);
+  }
+  void count(std::span<const Object> people, std::span<const Label> labels) {
     tally_objects(people, labels, {}, Tally(counts_));
   }
+  [[nodiscard]] double average_precision() { return object_scores(Tally(counts_), 0.5)["average_precision"]; }
 
   [[nodiscard]] double mean_ms() const {
     return std::accumulate(times_.begin(), times_.end(), 0.0) / static_cast<double>(times_.size());
   }
-  void report(std::string_view name) {
-    fmt::print("{:<24}{:>10.1f}{:>20.3f}\n", name, mean_ms(), object_scores(Tally(counts_), 0.5)["average_precision"]);
-  }
+  void report(std::string_view name) { fmt::print("{:<24}{:>10.1f}{:>20.3f}\n", name, mean_ms(), average_precision()); }
 
  private:
   std::vector<double> times_;
@@ -64,6 +68,7 @@ void run(std::span<char*> arguments) {
 
   Contestant ours;
   Contestant theirs;
+  Contestant their_tall;
   std::array<double, 4> stages{};
   for (std::size_t entry = 0; entry < dataset.entries.size(); entry++) {
     const Image image = dataset.load(entry).image;
@@ -94,11 +99,13 @@ void run(std::span<char*> arguments) {
     }
     ours.run(search, dataset.entries[entry].labels);
     theirs.run(opencv_search(image, sizes, threads), dataset.entries[entry].labels);
+    their_tall.count(opencv_search(image, sizes, threads, tall)(), dataset.entries[entry].labels);
   }
   fmt::print("{:<24}{:>10}{:>20}\n", fmt::format("{} images, {} thread(s)", dataset.entries.size(), threads), "mean ms",
              "average precision");
   ours.report("sgc");
   theirs.report("OpenCV HOG");
+  fmt::print("{:<34}{:>20.3f}\n", fmt::format("  only its boxes from {:g} px", tall), their_tall.average_precision());
   const double percent = 100 / std::accumulate(stages.begin(), stages.end(), 0.0);
   fmt::print(
       "sgc takes {:.2f} of OpenCV's time: {:.0f}% evidence, {:.0f}% allocation, {:.0f}% inference, {:.0f}% objects and "

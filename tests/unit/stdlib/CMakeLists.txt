@@ -1,1 +1,1 @@
-sg_folder_tests(stdlib_tests sgc_check sg_scenes sg_data_models)
+sg_folder_tests(stdlib_tests sgc_check sg_scenes sg_data_models sg_io)
