@@ -7,7 +7,9 @@ photo=${2:+$(readlink -m "$2")}
 source "$(dirname "$0")/../common.sh"
 
 sgc sample "$here/street.sg" --set often=0 --size 440x240 --seed 1 -o street
-sgc infer "$here/couples.sg" street/images/0000.npy --set largest=240 --min-probability 0.5 -o found
+# Now that couples account for some people, fewer are expected alone.
+find_couples() { sgc infer "$here/couples.sg" "$1" --set often=3e-6 --set largest=400 --min-probability 0.5 -o "$2"; }
+find_couples street/images/0000.npy found
 
 # of_couple FOLDER FILTER applies a jq filter to the pedestrians of the best couple.
 of_couple() {
@@ -25,6 +27,6 @@ if [[ ! -f $photo ]]; then
   echo "Skipped the photo: name one after the work folder."
   exit
 fi
-sgc infer "$here/couples.sg" "$photo" --set largest=540 -o photo
+find_couples "$photo" photo
 expect "Pedestrians in the photo's best couple" "$(of_couple photo length)" 2 2
 echo "See photo/overlay.png."

@@ -124,3 +124,17 @@ def test_warm_start_and_output_buffers(curves, image):
 def test_stopping_early_warns(curves, image):
     with pytest.warns(RuntimeWarning, match="did not converge"):
         assert not curves.infer(image, max_sweeps=1).summary.converged
+
+
+def test_objects_carry_the_score_of_their_parse(curves, sgc, tmp_path):
+    (tmp_path / "one.sg").write_text(
+        "import std.pedestrians; symbol STREET: () root 1; STREET -> <PEDESTRIAN(s = 121, stride = 0) at (80, 90)>;"
+    )
+    sgc("sample", "one.sg", "--set", "often=0", "--size", "160x180", "-o", "scene")
+    sgc("infer", "std.pedestrians", "scene/images", "-o", "found")
+    written = json.loads((tmp_path / "found/objects.json").read_text())
+    objects = sg.load("std.pedestrians").infer(np.load(tmp_path / "scene/images/0000.npy")).objects()
+    assert [found.score for found in objects] == pytest.approx([found["score"] for found in written], abs=1e-3)
+    best = max((found for found in objects if found.parent is None), key=lambda found: found.score)
+    assert (best.symbol, best.x, best.y) == ("PEDESTRIAN", pytest.approx(80, abs=8), pytest.approx(90, abs=8))
+    assert {found.score for found in curves.sample((60, 80), seed=3).objects} == {None}

@@ -99,6 +99,16 @@ TEST_CASE_FIXTURE(Counted, "a stray object does not take the label that another 
   CHECK(scores["average_precision"] == 0);
 }
 
+TEST_CASE_FIXTURE(Counted, "objects with scores are ranked by them, and still decided by their probabilities") {
+  std::vector objects{found(10, 10, 0.2), found(90, 10, 0.9), found(30, 10, 0.8)};
+  for (double score = 900; Object & object : objects) object.score = score /= 1.1;
+  tally_objects(objects, std::vector<Label>{{.position = {10, 10}}, {.position = {30, 10}}}, {}, tally);
+  const Scores scores = object_scores(tally, 0.5);
+  CHECK(scores["average_precision"] == Approx((1 + (2.0 / 3)) / 2));
+  CHECK(scores["recall"] == Approx(0.5));
+  CHECK(scores["precision"] == Approx(0.5));
+}
+
 TEST_CASE("a plot keeps text as text, and survives gaps, flat lines and no data") {
   const std::string svg = plot_svg({.title = "<b>&", .lines = {{"</text>", {{1, 5}, {2, NAN}, {3, 5}}}}});
   CHECK(svg.find("&#60;b&#62;&#38;") != std::string::npos);
