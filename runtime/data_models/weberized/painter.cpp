@@ -118,7 +118,9 @@ void TexturePainter::paint_brick(Image& image, const Grid& grid, std::int64_t in
   Lattice lattice = design_.placement.lattice();
   for (const int axis : {0, 1}) lattice.origin[axis] = middle[axis] - (crop.first[axis] * image.layout.spacing[axis]);
   constexpr int margin = kernel_reach + 1;
-  const Lattice fine = pixel_lattice({lattice.at(-(columns / 2), -(rows / 2)), lattice.across, lattice.down}, margin);
+  const int left = -(columns / 2);
+  const int top = -(rows / 2);
+  const Lattice fine = pixel_lattice({lattice.at(left, top), lattice.across, lattice.down}, margin);
   ScoreMap pixels{(columns * cell_pixels) + (2 * margin), (rows * cell_pixels) + (2 * margin)};
   pixels.values.resize(static_cast<std::size_t>(pixels.columns) * pixels.rows);
   for (int step = 0; step < most_steps; step++) {

@@ -14,7 +14,7 @@ std::array<double, 4> including(const std::array<double, 4>& bounds, const Readi
   const windows::Lattice& lattice = reading.features->lattice;
   const auto [columns, rows] = reading.look->summary().shape;
   const windows::Point middle = lattice.at(point[0], point[1]);
-  const auto half = [&, columns = columns, rows = rows](int axis) {
+  const auto half = [&](int axis) {
     return ((columns * std::abs(lattice.across[axis])) + (rows * std::abs(lattice.down[axis]))) / 2;
   };
   return {std::min(bounds[0], middle[0] - half(0)), std::min(bounds[1], middle[1] - half(1)),

@@ -35,7 +35,9 @@ void FeaturePatch::add_to(Pattern& pattern, int x, int y, float share) const {
 
 FeaturePatch cut_patch(FeatureCache& cache, const Recipe& recipe, const windows::Lattice& lattice, const Shape& shape) {
   const int margin = recipe.surround;
-  const windows::Point first = lattice.at(-(shape.columns / 2) - margin, -(shape.rows / 2) - margin);
+  const int left = -(shape.columns / 2) - margin;
+  const int top = -(shape.rows / 2) - margin;
+  const windows::Point first = lattice.at(left, top);
   const Level level = weberize(
       cache, recipe, {{first, lattice.across, lattice.down}, shape.columns + (2 * margin), shape.rows + (2 * margin)});
   FeaturePatch patch{shape};

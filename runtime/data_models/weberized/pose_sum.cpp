@@ -174,19 +174,22 @@ bool PoseSum::is_last(const Parse& parse, const Option& option) const {
 double PoseSum::with_parts(const Brick& root) const {
   std::vector<Parse> parses{begin(root)};
   double sum = parses[0].log_ratio;
+  double log_unit = 0;  // Of the priors, which many parts would otherwise take below the range of a double.
   std::vector<Option> options;
   while (std::ranges::any_of(parses, &Parse::is_open)) {
     options.clear();
     for (std::size_t i = 0; i < parses.size(); i++) list_options(parses[i], i, options);
-    sum = weigh(options);
+    sum = log_unit + weigh(options);
     if (std::ranges::all_of(options, [&](const Option& option) { return is_last(parses[option.parse], option); }))
       break;
     thin(options, beam_);
+    const double unit = std::ranges::max(options, {}, &Option::prior).prior;
+    log_unit += std::log(unit);
     std::vector<Parse> next;
     next.reserve(options.size());
     for (const Option& option : options) {
       Parse& parse = next.emplace_back(parses[option.parse]);
-      parse.prior = option.prior;
+      parse.prior = option.prior / unit;
       parse.log_ratio = option.log_ratio;
       if (!parse.is_open()) continue;
       const Placed parent = parse.choices[parse.made++].parent;

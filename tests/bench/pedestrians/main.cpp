@@ -22,8 +22,7 @@ namespace {
 
 /// The least of so many times counts, since other work on the machine only adds to them.
 constexpr int repeats = 2;
-/// The grammar expects few small people. Dropping small boxes tells OpenCV as much.
-constexpr double tall = 192;
+constexpr Help help{.border = 64, .least_height = 192};
 
 class Contestant {
  public:
@@ -68,7 +67,7 @@ void run(std::span<char*> arguments) {
 
   Contestant ours;
   Contestant theirs;
-  Contestant their_tall;
+  Contestant helped;
   std::array<double, 4> stages{};
   for (std::size_t entry = 0; entry < dataset.entries.size(); entry++) {
     const Image image = dataset.load(entry).image;
@@ -99,13 +98,13 @@ void run(std::span<char*> arguments) {
     }
     ours.run(search, dataset.entries[entry].labels);
     theirs.run(opencv_search(image, sizes, threads), dataset.entries[entry].labels);
-    their_tall.count(opencv_search(image, sizes, threads, tall)(), dataset.entries[entry].labels);
+    helped.count(opencv_search(image, sizes, threads, help)(), dataset.entries[entry].labels);
   }
   fmt::print("{:<24}{:>10}{:>20}\n", fmt::format("{} images, {} thread(s)", dataset.entries.size(), threads), "mean ms",
              "average precision");
   ours.report("sgc");
   theirs.report("OpenCV HOG");
-  fmt::print("{:<34}{:>20.3f}\n", fmt::format("  only its boxes from {:g} px", tall), their_tall.average_precision());
+  fmt::print("{:<34}{:>20.3f}\n", "  with a border, and tall boxes", helped.average_precision());
   const double percent = 100 / std::accumulate(stages.begin(), stages.end(), 0.0);
   fmt::print(
       "sgc takes {:.2f} of OpenCV's time: {:.0f}% evidence, {:.0f}% allocation, {:.0f}% inference, {:.0f}% objects and "

@@ -22,15 +22,14 @@ cv::Rect2d whole_window(const cv::Rect& cut) {
 }
 
 /// With the same suppression as the grammar's.
-std::vector<Object> best_of(const std::vector<cv::Rect>& windows, const std::vector<double>& scores,
-                            double least_height) {
+std::vector<Object> best_of(const std::vector<cv::Rect>& windows, const std::vector<double>& scores, const Help& help) {
   std::vector<Proposal> proposals;
   std::vector<weberized::Footprint> boxes;
   for (int i = 0; i < std::ssize(windows); i++) {
     const cv::Rect2d window = whole_window(windows[i]);
-    const cv::Point2d middle = (window.tl() + window.br()) / 2;
+    const cv::Point2d middle = (window.tl() + window.br()) / 2 - cv::Point2d(help.border, help.border);
     proposals.push_back({.score = scores[i]});
-    if (height_share * window.height >= least_height)
+    if (height_share * window.height >= help.least_height)
       boxes.push_back(
           {i, {middle.x, middle.y}, {width_share * window.height, height_share * window.height}, most_overlap});
   }
@@ -44,12 +43,13 @@ std::vector<Object> best_of(const std::vector<cv::Rect>& windows, const std::vec
 
 }  // namespace
 
-Search opencv_search(const Image& image, int sizes, int threads, double least_height) {
+Search opencv_search(const Image& image, int sizes, int threads, const Help& help) {
   const int channels = image.layout.kind == ImageLayout::Kind::Colour ? 3 : 1;
   cv::Mat bytes(image.layout.size[1], image.layout.size[0], CV_8UC(channels));
   for (int channel = 0; channel < channels; channel++)
     for (std::size_t i = channels - 1 - channel; const float value : image.view().channel(channel))
       bytes.data[std::exchange(i, i + channels)] = cv::saturate_cast<std::uint8_t>(value);
+  cv::copyMakeBorder(bytes, bytes, help.border, help.border, help.border, help.border, cv::BORDER_REPLICATE);
   cv::HOGDescriptor detector;
   detector.setSVMDetector(cv::HOGDescriptor::getDefaultPeopleDetector());
   detector.nlevels = sizes;
@@ -58,7 +58,7 @@ Search opencv_search(const Image& image, int sizes, int threads, double least_he
     std::vector<cv::Rect> windows;
     std::vector<double> scores;
     detector.detectMultiScale(bytes, windows, scores, least_score, {8, 8}, {16, 16}, std::exp2(1.0 / 6), 0);
-    return best_of(windows, scores, least_height);
+    return best_of(windows, scores, help);
   };
 }
 

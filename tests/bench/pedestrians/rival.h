@@ -10,8 +10,14 @@ namespace sg::bench {
 /// Finds the people in one image, best first.
 using Search = std::function<std::vector<Object>()>;
 
+/// What brings OpenCV nearer to the grammar's terms, at a cost in time.
+struct Help {
+  int border = 0;           ///< Pixels added round the image, since it skips sizes whose window does not fit.
+  double least_height = 0;  ///< Of the boxes that count, since the grammar expects few small people.
+};
+
 /// OpenCV's HOG people detector for people from 96 px tall, at so many sizes, 6 to an octave. The image is turned into
-/// bytes beforehand. Boxes under `least_height` are searched for, and then dropped.
-Search opencv_search(const Image& image, int sizes, int threads, double least_height = 0);
+/// bytes beforehand.
+Search opencv_search(const Image& image, int sizes, int threads, const Help& help = {});
 
 }  // namespace sg::bench
