@@ -15,7 +15,7 @@ namespace {
 double log_mean_ratio(const std::filesystem::path& folder, const std::string& null) {
   constexpr int sampled = 97;
   std::string source(sgc::load_grammar("std.pedestrians")->files[0].text);
-  for (std::size_t at = 0; (at = source.find(")\n  from", at)) != std::string::npos; at += null.size() + 1)
+  for (std::size_t at = 0; (at = source.find("cells =", at)) != std::string::npos; at += null.size() + 1)
     source.insert(at, null);
   const auto model = resolve(sgc::parse_grammar(source), {{"largest", 300}});
   const Observer observer(model, built_in_data_models(), parsing([](const std::filesystem::path& path) {
@@ -50,7 +50,7 @@ TEST_CASE("on photos without people, the mean joint ratio of std.pedestrians is 
     return;
   }
   const double student = log_mean_ratio(photos, "");
-  const double gaussian = log_mean_ratio(photos, ", null = gaussian");
+  const double gaussian = log_mean_ratio(photos, "null = gaussian, ");
   MESSAGE("log of the mean ratio: ", student, ", and with a Gaussian null ", gaussian);
   CHECK(student < 1);
   CHECK(student > -3);
