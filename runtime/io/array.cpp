@@ -4,9 +4,9 @@
 #include <zip.h>
 
 #include <algorithm>
+#include <exception>
 
-#include "runtime/io/file.h"
-#include "runtime/io/npy.h"
+#include "runtime/io/stored_array.h"
 
 namespace sg {
 namespace {
@@ -44,8 +44,14 @@ NpySource member_source(zip_t* zip, zip_uint64_t index) {
   return {read, static_cast<std::int64_t>(status.size)};
 }
 
-std::span<const char> bytes_of(std::span<const float> values) {
-  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+void add_member(zip_t* zip, const std::string& name, zip_source_t* source) {
+  const zip_int64_t index = source != nullptr ? zip_file_add(zip, name.c_str(), source, ZIP_FL_ENC_UTF_8) : -1;
+  if (index < 0) zip_source_free(source);
+  // A fixed date, the format's first, makes equal results equal files.
+  constexpr zip_uint16_t first_date = 1 << 5 | 1;
+  if (index < 0 || zip_set_file_compression(zip, index, ZIP_CM_STORE, 0) != 0 ||
+      zip_file_set_dostime(zip, index, 0, first_date, 0) != 0)
+    throw Error(zip_strerror(zip));
 }
 
 /// The header must outlive the closing of the archive, which is when libzip reads the fragments.
@@ -56,25 +62,41 @@ void add_member(zip_t* zip, const ArrayPieces& array, std::span<const char> head
   };
   add(header);
   for (const auto piece : array.pieces) add(bytes_of(piece));
-  zip_source_t* source = zip_source_buffer_fragment(zip, fragments.data(), fragments.size(), 0);
-  const std::string name = array.name + std::string(npy_extension);
-  const zip_int64_t index = source != nullptr ? zip_file_add(zip, name.c_str(), source, ZIP_FL_ENC_UTF_8) : -1;
-  if (index < 0) zip_source_free(source);
-  // A fixed date, the format's first, makes equal results equal files.
-  constexpr zip_uint16_t first_date = 1 << 5 | 1;
-  if (index < 0 || zip_set_file_compression(zip, index, ZIP_CM_STORE, 0) != 0 ||
-      zip_file_set_dostime(zip, index, 0, first_date, 0) != 0)
-    throw Error(zip_strerror(zip));
+  add_member(zip, array.name + std::string(npy_extension),
+             zip_source_buffer_fragment(zip, fragments.data(), fragments.size(), 0));
+}
+
+/// This is when libzip writes.
+void close_zip(Zip zip, const Pulse& pulse) {
+  struct Watch {
+    const Pulse& pulse;
+    std::exception_ptr thrown;
+  } watch{pulse};
+  const auto cancels = [](zip_t*, void* state) {
+    try {
+      static_cast<Watch*>(state)->pulse();
+    } catch (...) {
+      static_cast<Watch*>(state)->thrown = std::current_exception();
+      return 1;
+    }
+    return 0;
+  };
+  if (pulse) zip_register_cancel_callback_with_state(zip.get(), cancels, nullptr, &watch);
+  if (zip_close(zip.get()) != 0) {
+    if (watch.thrown) std::rethrow_exception(watch.thrown);
+    throw Error(zip_strerror(zip.get()));
+  }
+  std::ignore = zip.release();  // Closing freed it.
 }
 
 }  // namespace
 
-std::int64_t value_count(const Shape& shape) {
+std::int64_t value_count(const Shape& shape, std::int64_t limit) {
   std::int64_t nonempty = 1;
   for (const std::int64_t length : shape) {
-    if (length > max_array_values / nonempty)
+    if (length > limit / nonempty)
       throw Error(
-          fmt::format("the shape {} has more than the limit of {} values", shape_text(shape), max_array_values));
+          fmt::format("the shape {} has more than the limit of {} values", shape_text(shape), limit));
     nonempty *= std::max<std::int64_t>(length, 1);
   }
   return std::ranges::count(shape, 0) > 0 ? 0 : nonempty;
@@ -127,6 +149,21 @@ std::vector<float> ArrayFile::read(std::size_t entry) const {
   });
 }
 
+StoredArray ArrayFile::stored(std::size_t entry, int axes, const std::filesystem::path& scratch,
+                              const Pulse& pulse) const {
+  return reading(path_, [&]() -> StoredArray {
+    if (!archive_) return {File::open(path_), path_, axes};
+    const NpySource source = member_source(archive_->zip.get(), archive_->members.at(entry));
+    File copy = writing(scratch, [&] { return File::temporary(scratch); });
+    std::vector<char> buffer(1 << 20);
+    for (std::int64_t done = 0; const std::size_t count = source.read(buffer); done += static_cast<int>(count)) {
+      writing(scratch, [&] { copy.write_at(done, std::span(buffer).first(count)); });
+      pulse();
+    }
+    return {std::move(copy), path_, axes};
+  });
+}
+
 void write_npy(const std::filesystem::path& path, const ArrayPieces& array) {
   writing(path, [&] {
     File file = File::create(path);
@@ -142,8 +179,16 @@ void write_npz(const std::filesystem::path& path, std::span<const ArrayPieces> a
     for (const ArrayPieces& array : arrays) headers.push_back(npy_header_bytes(array.shape));
     Zip zip = open_zip(path, ZIP_CREATE | ZIP_TRUNCATE);
     for (std::size_t i = 0; i < arrays.size(); i++) add_member(zip.get(), arrays[i], headers[i]);
-    if (zip_close(zip.get()) != 0) throw Error(zip_strerror(zip.get()));
-    std::ignore = zip.release();  // Closing freed it.
+    close_zip(std::move(zip), {});
+  });
+}
+
+void pack_npz(const std::filesystem::path& path, std::span<const std::filesystem::path> members, const Pulse& pulse) {
+  writing(path, [&] {
+    Zip zip = open_zip(path, ZIP_CREATE | ZIP_TRUNCATE);
+    for (const std::filesystem::path& member : members)
+      add_member(zip.get(), member.filename(), zip_source_file(zip.get(), member.c_str(), 0, 0));
+    close_zip(std::move(zip), pulse);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -9,13 +10,19 @@
 
 namespace sg {
 
+class StoredArray;
+
+/// Called now and then during long work. It may throw Cancelled.
+using Pulse = std::function<void()>;
+
 using Shape = std::vector<std::int64_t>;
 
-/// No array or image may hold more values than this.
+/// No array or image may hold more values than this in memory, or than this in a file that is read in pieces.
 constexpr std::int64_t max_array_values = std::int64_t{1} << 31;
+constexpr std::int64_t max_stored_values = std::int64_t{1} << 44;
 
-/// Throws Error above max_array_values.
-std::int64_t value_count(const Shape& shape);
+/// Throws Error above the limit.
+std::int64_t value_count(const Shape& shape, std::int64_t limit = max_array_values);
 /// Such as "[8, 321, 481]".
 std::string shape_text(const Shape& shape);
 
@@ -31,9 +38,13 @@ class ArrayFile {
   ArrayFile(ArrayFile&&) noexcept;
   ~ArrayFile();
 
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   /// In row-major order, whatever the stored type, byte order and memory order.
   [[nodiscard]] std::vector<float> read(std::size_t entry) const;
+  /// To read in pieces. An archive's array is first unpacked into a temporary file in `scratch`.
+  [[nodiscard]] StoredArray stored(std::size_t entry, int axes, const std::filesystem::path& scratch,
+                                   const Pulse& pulse) const;
 
  private:
   struct Archive;
@@ -54,5 +65,7 @@ struct ArrayPieces {
 
 void write_npy(const std::filesystem::path& path, const ArrayPieces& array);
 void write_npz(const std::filesystem::path& path, std::span<const ArrayPieces> arrays);
+/// Makes a .npz file of .npy files, under their own names.
+void pack_npz(const std::filesystem::path& path, std::span<const std::filesystem::path> members, const Pulse& pulse);
 
 }  // namespace sg

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <limits>
-#include <set>
 
-#include "runtime/io/array.h"
-#include "runtime/io/file.h"
 #include "runtime/io/module.h"
+#include "runtime/io/opencv/decode.h"
 #include "runtime/io/png.h"
+#include "runtime/io/stored_array.h"
+#include "runtime/io/tiff_file.h"
 
 namespace sg {
 namespace {
@@ -17,7 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view jpeg_magic = "\xFF\xD8";
-constexpr std::array<std::string_view, 4> tiff_magics{{{"II*\0", 4}, {"MM\0*", 4}, {"II+\0", 4}, {"MM\0+", 4}}};
 constexpr std::array<std::string_view, 2> table_extensions{".csv", ".tsv"};
 constexpr std::array<std::string_view, 20> image_extensions{".npy", ".npz", ".png",  ".jpg", ".jpeg", ".jpe", ".jfif",
                                                             ".jp2", ".tif", ".tiff", ".bmp", ".webp", ".pbm", ".pgm",
@@ -30,7 +29,7 @@ bool has_extension(const fs::path& path, std::span<const std::string_view> exten
 /// Checks a layout against the limits and the grammar, and lets the caller see it.
 ImageLayout admitted(ImageLayout layout, const ImageOptions& options) {
   auto& [width, height, depth] = layout.size;
-  if (value_count({layout.channels, depth, height, width}) == 0) throw Error("it is empty");
+  if (value_count({layout.channels, depth, height, width}, max_stored_values) == 0) throw Error("it is empty");
   if (options.axes == 1 && width == 1) std::swap(width, height);  // A column is as good a signal as a row.
   for (int axis = options.axes; axis < 3; axis++) {
     if (layout.size[axis] == 1) continue;
@@ -54,18 +53,19 @@ ImageLayout array_layout(const Shape& shape, int axes) {
   if (rank == axes + 1 && axes >= 2 && shape.front() > many_channels && shape.back() <= 4)
     throw Error(fmt::format("its shape, {}, seems to have the channels last; they come first: {}", shape_text(shape),
                             with_channels));
-  if (std::ranges::count(shape, max_array_values) > 0) throw Error("one of its axes is too long");
+  if (!shape.empty() && std::ranges::max(shape) >= max_array_values) throw Error("one of its axes is too long");
   ImageLayout layout{.channels = rank > axes ? static_cast<int>(shape[0]) : 1};
   for (int axis = 0; axis < axes; axis++) layout.size[axis] = static_cast<int>(shape[rank - 1 - axis]);
   return layout;
 }
 
-Image read_array(const fs::path& path, const ImageOptions& options) {
-  const ArrayFile file(path);
+ImageLayout admitted(const ArrayFile& file, const ImageOptions& options) {
   if (file.entries().size() > 1)
     throw Error(fmt::format("it holds {} arrays, and an image is one", file.entries().size()));
-  return {admitted(array_layout(file.entries()[0].shape, options.axes), options), file.read(0)};
+  return admitted(array_layout(file.entries()[0].shape, options.axes), options);
 }
+
+Shape shape_of(const ImageLayout& layout) { return {layout.channels, layout.size[2], layout.size[1], layout.size[0]}; }
 
 /// OpenCV fills the lost part of a cut JPEG with grey, so look for the end marker after the picture's own scan.
 void require_whole_jpeg(const fs::path& path) {
@@ -79,59 +79,103 @@ void require_whole_jpeg(const fs::path& path) {
   if (bytes.find("\xFF\xD9", at) == std::string::npos) throw Error("it is cut short");
 }
 
-/// OpenCV takes a TIFF that is cut between its pages for a shorter one, so follow the chain of their directories.
-void require_whole_tiff(const fs::path& path, std::string_view start) {
-  const bool big_endian = start[0] == 'M';
-  const bool big_tiff = start[big_endian ? 3 : 2] == '+';
-  const int offset_bytes = big_tiff ? 8 : 4;
-  const int count_bytes = big_tiff ? 8 : 2;
-  const int entry_bytes = big_tiff ? 20 : 12;
-  File file = File::open(path);
-  const auto number_at = [&](std::uint64_t at, int length) {
-    std::string bytes(length, 0);
-    if (std::fseek(file.handle(), static_cast<long>(at), SEEK_SET) != 0 || file.read(bytes) < bytes.size())
-      throw Error("it is damaged or cut short");
-    if (!big_endian) std::ranges::reverse(bytes);
-    std::uint64_t number = 0;
-    for (const char byte : bytes) number = number << 8 | static_cast<unsigned char>(byte);
-    return number;
-  };
-  std::set<std::uint64_t> seen;
-  for (std::uint64_t page = number_at(offset_bytes, offset_bytes); page != 0;
-       page = number_at(page + count_bytes + (number_at(page, count_bytes) * entry_bytes), offset_bytes))
-    if (!seen.insert(page).second) throw Error("it is damaged: its pages run in a circle");
+std::string first_bytes(const fs::path& path) {
+  constexpr int longest_magic = 8;
+  std::string start = read_bytes(path, longest_magic);
+  if (start.empty()) throw Error("it is empty");
+  return has_extension(path, table_extensions) ? "" : start;
 }
 
-void read_with_opencv(const fs::path& path, bool upright, const ImageAllocator& allocate) {
+/// The formats that can only be read from their start to their end.
+void decode(const fs::path& path, std::string_view start, const SignalOptions& signal, const ImageAllocator& allocate) {
+  if (has_extension(path, table_extensions)) {
+    const std::vector<float> samples = read_signal(path, signal);
+    return allocate({.size = {static_cast<int>(samples.size()), 1, 1}})(0, samples);
+  }
+  const bool png = start.starts_with(png_magic);
+  const bool jpeg = start.starts_with(jpeg_magic);
+  if (jpeg) require_whole_jpeg(path);
+  if (png && read_png(path, allocate)) return;
   void* entry = module_entry(SG_OPENCV_MODULE, "sg_decode_image", "its format needs OpenCV");
-  reinterpret_cast<decltype(&sg_decode_image)>(entry)(path.c_str(), upright, allocate);
+  reinterpret_cast<decltype(&sg_decode_image)>(entry)(path.c_str(), png || jpeg, allocate);
 }
+
+class ArraySource final : public ImageSource {
+ public:
+  ArraySource(StoredArray array, const ImageLayout& stored) : array_(std::move(array)) { layout = stored; }
+
+  void read(const Area& area, std::span<float> values) override {
+    for (int channel = 0; channel < layout.channels; channel++)
+      array_.read(channel, area, values.subspan(channel * area.count(), area.count()));
+  }
+
+ private:
+  StoredArray array_;
+};
+
+class TiffSource final : public ImageSource {
+ public:
+  TiffSource(const fs::path& path, const ImageOptions& options) : path_(path), tiff_(open_tiff(path)) {
+    layout = admitted(tiff_->layout, options);
+    held_bytes = tiff_->held_bytes;
+  }
+
+  void read(const Area& area, std::span<float> values) override {
+    const Area column{{0, area.low[0], 0}, {1, area.high[0], 1}};
+    reading(path_, [&] { tiff_->read(layout.size == tiff_->layout.size ? area : column, values); });
+  }
+
+ private:
+  fs::path path_;
+  std::unique_ptr<ImageSource> tiff_;
+};
 
 }  // namespace
 
 Image read_image(const fs::path& path, const ImageOptions& options) {
-  return reading(path, [&] {
-    constexpr int longest_magic = 8;
-    const std::string start = read_bytes(path, longest_magic);
-    if (start.empty()) throw Error("it is empty");
-    if (has_extension(path, table_extensions)) {
-      std::vector<float> samples = read_signal(path, options.signal);
-      return Image{admitted({.size = {static_cast<int>(samples.size()), 1, 1}}, options), std::move(samples)};
+  return reading(path, [&]() -> Image {
+    const std::string start = first_bytes(path);
+    if (is_array_file(start)) {
+      const ArrayFile file(path);
+      return {admitted(file, options), file.read(0)};
     }
-    if (is_array_file(start)) return read_array(path, options);
-
+    if (is_tiff(start)) {
+      TiffSource source(path, options);
+      value_count(shape_of(source.layout));  // Throws past the limit.
+      return source.piece({.high = source.layout.size});
+    }
     Image image;
-    const ImageAllocator allocate = [&](const ImageLayout& layout) {
+    decode(path, start, options.signal, [&](const ImageLayout& layout) {
       image.layout = admitted(layout, options);
-      image.values.resize(layout.channels * layout.samples());
-      return image.values.data();
-    };
-    const bool png = start.starts_with(png_magic);
-    const bool jpeg = start.starts_with(jpeg_magic);
-    if (jpeg) require_whole_jpeg(path);
-    if (std::ranges::count(tiff_magics, start.substr(0, 4)) > 0) require_whole_tiff(path, start);
-    if (!png || !read_png(path, allocate)) read_with_opencv(path, png || jpeg, allocate);
+      image.values.resize(value_count(shape_of(layout)));
+      return [&](std::int64_t first, std::span<const float> values) { std::ranges::copy(values, &image.values[first]); };
+    });
     return image;
+  });
+}
+
+std::unique_ptr<ImageSource> open_image(const fs::path& path, const ImageOptions& options, const fs::path& scratch,
+                                        const std::function<void()>& pulse) {
+  return reading(path, [&]() -> std::unique_ptr<ImageSource> {
+    const std::string start = first_bytes(path);
+    if (is_array_file(start)) {
+      const ArrayFile file(path);
+      const ImageLayout layout = admitted(file, options);
+      return std::make_unique<ArraySource>(file.stored(0, options.axes, scratch, pulse), layout);
+    }
+    if (is_tiff(start)) return std::make_unique<TiffSource>(path, options);
+    File copy = writing(scratch, [&] { return File::temporary(scratch); });
+    ImageLayout layout;
+    decode(path, start, options.signal, [&](const ImageLayout& found) {
+      layout = admitted(found, options);
+      const std::string header = npy_header_bytes(shape_of(layout));
+      writing(scratch, [&] { copy.write_at(0, header); });
+      return [&, offset = std::ssize(header)](std::int64_t first, std::span<const float> values) {
+        writing(scratch, [&] { copy.write_at(offset + (first * std::int64_t{sizeof(float)}), bytes_of(values)); });
+        pulse();
+      };
+    });
+    return std::make_unique<ArraySource>(StoredArray(std::move(copy), path, 3), layout);
   });
 }
 

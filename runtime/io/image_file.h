@@ -2,12 +2,15 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 
 #include "runtime/grammar/layout.h"
 #include "runtime/io/csv_signal.h"
 #include "runtime/support/image.h"
 
 namespace sg {
+
+class ImageSource;
 
 struct ImageOptions {
   int axes = 2;  ///< The grammar's position axes: an array's last axes, and the most that an image may have.
@@ -19,6 +22,11 @@ struct ImageOptions {
 
 /// A picture, a multi-page TIFF, a NumPy array or a CSV column, with its values as stored. Colour is red, green, blue.
 Image read_image(const std::filesystem::path& path, const ImageOptions& options = {});
+
+/// The same, to read in pieces. A .npy file or a TIFF is read where it lies; any other is first decoded into a
+/// temporary file in `scratch`, with calls to `pulse`, which may throw Cancelled.
+std::unique_ptr<ImageSource> open_image(const std::filesystem::path& path, const ImageOptions& options,
+                                        const std::filesystem::path& scratch, const std::function<void()>& pulse);
 
 /// Writes the .npy file that read_image reads back for these axes.
 void write_image(const std::filesystem::path& path, const ImageView& image, int axes);

@@ -6,10 +6,8 @@
 #include <array>
 #include <bit>
 #include <charconv>
-#include <cmath>
-#include <cstring>
-#include <limits>
 
+#include "runtime/io/item_types.h"
 #include "runtime/support/error.h"
 
 namespace sg {
@@ -19,47 +17,6 @@ constexpr std::size_t max_header_bytes = 1 << 16;
 constexpr std::size_t max_axes = 32;
 constexpr std::int64_t chunk_values = 1 << 14;
 constexpr char native_order = std::endian::native == std::endian::little ? '<' : '>';
-
-struct Half {
-  std::uint16_t bits;
-  explicit operator float() const {
-    const int exponent = bits >> 10 & 31;
-    const auto fraction = static_cast<float>(bits & 1023);
-    float size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
-    if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
-    return bits >> 15 != 0 ? -size : size;
-  }
-};
-
-template <class Stored>
-void convert(const char* items, std::span<float> values) {
-  for (std::size_t i = 0; i < values.size(); i++) {
-    Stored item;
-    std::memcpy(&item, items + i * sizeof item, sizeof item);
-    if constexpr (std::is_floating_point_v<Stored> && sizeof item > sizeof(float)) {
-      // A huge finite value must stay finite, since infinite evidence forces a brick.
-      constexpr Stored largest = std::numeric_limits<float>::max();
-      if (std::isfinite(item)) item = std::clamp(item, -largest, largest);
-    }
-    values[i] = static_cast<float>(item);
-  }
-}
-
-struct ItemType {
-  char kind;
-  int size;
-  decltype(NpyHeader::convert) converter;
-};
-template <class Stored>
-constexpr ItemType item_type(char kind) {
-  return {kind, sizeof(Stored), convert<Stored>};
-}
-constexpr std::array item_types{
-    item_type<float>('f'),         item_type<double>('f'),        item_type<Half>('f'),
-    item_type<long double>('f'),   item_type<std::uint8_t>('b'),  item_type<std::uint8_t>('u'),
-    item_type<std::uint16_t>('u'), item_type<std::uint32_t>('u'), item_type<std::uint64_t>('u'),
-    item_type<std::int8_t>('i'),   item_type<std::int16_t>('i'),  item_type<std::int32_t>('i'),
-    item_type<std::int64_t>('i')};
 
 [[noreturn]] void damaged() { throw Error("its header is damaged"); }
 
@@ -83,8 +40,8 @@ void parse_type(std::string_view text, NpyHeader& header) {
   if (!text.starts_with('\'') || end == std::string_view::npos || end < 3) damaged();
   const std::string_view name = text.substr(2, end - 2);
   const auto* type = std::ranges::find_if(
-      item_types, [&](const ItemType& known) { return name == fmt::format("{}{}", known.kind, known.size); });
-  if (type == item_types.end()) throw Error(fmt::format("its type, {}, is not a real number", text.substr(0, end + 1)));
+      items::types, [&](const items::Type& known) { return name == fmt::format("{}{}", known.kind, known.size); });
+  if (type == items::types.end()) throw Error(fmt::format("its type, {}, is not a real number", text.substr(0, end + 1)));
   header.swapped = (text[1] == '<' || text[1] == '>') && text[1] != native_order;
   header.item_size = type->size;
   header.convert = type->converter;
@@ -149,12 +106,19 @@ NpyHeader read_npy_header(const NpySource& source) {
   header.column_major = order.starts_with("True");
   if (!header.column_major && !order.starts_with("False")) damaged();
 
-  const auto left = source.size - static_cast<std::int64_t>(npy_magic.size() + 2 + length_bytes.size() + length);
-  const std::int64_t needed = value_count(header.shape) * header.item_size;
+  header.bytes = static_cast<std::int64_t>(npy_magic.size() + 2 + length_bytes.size() + length);
+  const std::int64_t left = source.size - header.bytes;
+  const std::int64_t needed = value_count(header.shape, max_stored_values) * header.item_size;
   if (left < needed)
     throw Error(fmt::format("it is cut short: the shape {} needs {} bytes, and {} are there", shape_text(header.shape),
                             needed, left));
   return header;
+}
+
+void NpyHeader::decode(std::span<char> items, std::span<float> values) const {
+  if (swapped)
+    for (auto item = items.begin(); item != items.end(); item += item_size) std::reverse(item, item + item_size);
+  convert(items.data(), values);
 }
 
 std::vector<float> read_npy_values(const NpySource& source, const NpyHeader& header) {
@@ -166,11 +130,8 @@ std::vector<float> read_npy_values(const NpySource& source, const NpyHeader& hea
     const std::size_t count = std::min(chunk_values, std::ssize(values) - done);
     const std::span bytes(items.data(), count * header.item_size);
     if (source.read(bytes) != bytes.size()) throw Error("it is cut short");
-    if (header.swapped)
-      for (auto item = bytes.begin(); item != bytes.end(); item += header.item_size)
-        std::reverse(item, item + header.item_size);
     const std::span converted(header.column_major ? scattered.data() : &values[done], count);
-    header.convert(bytes.data(), converted);
+    header.decode(bytes, converted);
     if (header.column_major)
       for (const float value : converted) values[walk.next()] = value;
   }

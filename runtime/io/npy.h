@@ -21,6 +21,10 @@ struct NpyHeader {
   bool swapped = false;  ///< Not in this machine's byte order.
   int item_size = 0;
   void (*convert)(const char* items, std::span<float> values) = nullptr;
+  std::int64_t bytes = 0;  ///< Before the values.
+
+  /// Spoils the items.
+  void decode(std::span<char> items, std::span<float> values) const;
 };
 
 /// Refuses a header whose values would not fit in the source.

@@ -48,13 +48,24 @@ class Codec {
   std::string message_;
 };
 
-void split_channels(const png_byte* row, int bytes, const ImageLayout& layout, float* first_channel) {
-  const std::size_t stride = static_cast<std::size_t>(layout.channels) * bytes;
-  for (int channel = 0; channel < layout.channels; channel++, row += bytes) {
-    float* values = first_channel + channel * layout.samples();
-    for (int x = 0; x < layout.size[0]; x++)
-      values[x] = static_cast<float>(bytes == 1 ? row[x * stride] : row[x * stride] << 8 | row[x * stride + 1]);
+void take_channel(const png_byte* row, int bytes, int channels, std::span<float> values) {
+  const std::size_t stride = static_cast<std::size_t>(channels) * bytes;
+  for (std::size_t x = 0; x < values.size(); x++)
+    values[x] = static_cast<float>(bytes == 1 ? row[x * stride] : row[x * stride] << 8 | row[x * stride + 1]);
+}
+
+/// The chunk may follow the pixels, where libpng would meet it too late.
+bool has_exif(const File& file) {
+  constexpr int signature = 8;
+  constexpr int checksum = 4;
+  std::array<char, 8> head{};
+  for (std::int64_t at = signature, size = file.size(); at + std::ssize(head) <= size;) {
+    file.read_at(at, head);
+    const std::string_view type(&head[4], 4);
+    if (type == "eXIf" || type == "IEND") return type == "eXIf";
+    at += std::ssize(head) + png_get_uint_32(reinterpret_cast<const png_byte*>(head.data())) + checksum;
   }
+  return false;
 }
 
 }  // namespace
@@ -64,7 +75,7 @@ bool read_png(const std::filesystem::path& path, const ImageAllocator& allocate)
     const File file = File::open(path);
     Codec codec(Codec::Direction::Read, file);
     codec.run([&] { png_read_info(codec.png, codec.info); });
-    if (png_get_valid(codec.png, codec.info, PNG_INFO_eXIf) != 0) return false;
+    if (has_exif(file)) return false;
 
     const int type = png_get_color_type(codec.png, codec.info);
     const bool colour = (type & PNG_COLOR_MASK_COLOR) != 0;
@@ -73,7 +84,7 @@ bool read_png(const std::filesystem::path& path, const ImageAllocator& allocate)
                              .channels = (colour ? 3 : 1) + (alpha ? 1 : 0),
                              .size = {static_cast<int>(png_get_image_width(codec.png, codec.info)),
                                       static_cast<int>(png_get_image_height(codec.png, codec.info)), 1}};
-    float* values = allocate(layout);
+    const ImageSink sink = allocate(layout);
 
     int passes = 1;
     codec.run([&] {
@@ -85,14 +96,17 @@ bool read_png(const std::filesystem::path& path, const ImageAllocator& allocate)
     const std::size_t row_bytes = png_get_rowbytes(codec.png, codec.info);
     const std::size_t row_stride = passes > 1 ? row_bytes : 0;  // Only an interlaced file needs its rows kept.
     std::vector<png_byte> rows(row_bytes + row_stride * (layout.size[1] - 1));
-    codec.run([&] {
-      for (int pass = 1; pass <= passes; pass++) {
-        for (std::int64_t y = 0; y < layout.size[1]; y++) {
-          png_read_row(codec.png, &rows[y * row_stride], nullptr);
-          if (pass == passes) split_channels(&rows[y * row_stride], bytes, layout, values + y * layout.size[0]);
+    std::vector<float> values(layout.size[0]);
+    for (int pass = 1; pass <= passes; pass++) {
+      for (std::int64_t y = 0; y < layout.size[1]; y++) {
+        png_byte* row = &rows[y * row_stride];
+        codec.run([&] { png_read_row(codec.png, row, nullptr); });
+        for (std::int64_t channel = 0; pass == passes && channel < layout.channels; channel++) {
+          take_channel(row + (channel * bytes), bytes, layout.channels, values);
+          sink((channel * layout.samples()) + (y * layout.size[0]), values);
         }
       }
-    });
+    }
     return true;
   });
 }

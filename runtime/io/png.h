@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "runtime/io/opencv/decode.h"
+#include "runtime/io/image_sink.h"
 #include "runtime/io/picture.h"
 
 namespace sg {

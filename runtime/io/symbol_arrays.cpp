@@ -44,28 +44,36 @@ void write_symbol(const std::filesystem::path& stem, const Model& model, int sym
   write_npz(stem.string() + ".npz", arrays);
 }
 
-SymbolEvidence read_evidence(const std::filesystem::path& path, const Model& model, int symbol,
-                             const ImageLayout& image) {
-  const ArrayFile file(path);
+EvidenceShape evidence_shape(const ArrayFile& file, const Model& model, int symbol, const ImageLayout& image) {
   const Entries& entries = file.entries();
   const std::vector<SymbolArray> arrays = symbol_arrays(model, symbol, image.extent());
   const std::vector<const SymbolArray*> matched = match(entries, arrays);
   if (std::ranges::equal(entries, matched, {}, &ArrayFile::Entry::shape, &SymbolArray::shape)) {
-    SymbolEvidence evidence;
-    for (std::size_t i = 0; i < entries.size(); i++) evidence.arrays.push_back({matched[i]->planes, file.read(i)});
-    return evidence;
+    EvidenceShape shape;
+    for (const SymbolArray* array : matched) shape.planes.push_back(array->planes);
+    return shape;
   }
 
   std::string wanted = describe(arrays);
   const bool names_a_scale = arrays.size() > 1 && !matched.empty();
   for (const Grid& grid : position_grids(model, symbol, image)) {
     if (entries.size() == 1 && !names_a_scale && entries[0].shape == shape_of(grid))
-      return {.positions = {{grid.step, file.read(0)}}};
+      return {.position_step = grid.step};
     if (arrays.size() > 1 || shape_of(grid) != arrays[0].shape) wanted += " or " + shape_text(shape_of(grid));
   }
-  throw FileError("use", path,
+  throw FileError("use", file.path(),
                   fmt::format("its shape is {}, but evidence for {} must be {}", describe(entries),
                               model.grammar->symbols[symbol].name, wanted));
+}
+
+SymbolEvidence read_evidence(const std::filesystem::path& path, const Model& model, int symbol,
+                             const ImageLayout& image) {
+  const ArrayFile file(path);
+  const EvidenceShape shape = evidence_shape(file, model, symbol, image);
+  if (shape.position_step) return {.positions = {{*shape.position_step, file.read(0)}}};
+  SymbolEvidence evidence;
+  for (std::size_t i = 0; i < shape.planes.size(); i++) evidence.arrays.push_back({shape.planes[i], file.read(i)});
+  return evidence;
 }
 
 }  // namespace sg

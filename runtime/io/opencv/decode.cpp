@@ -32,17 +32,19 @@ extern "C" void sg_decode_image(const char* path, bool upright, const sg::ImageA
   const std::vector<cv::Mat> pages = read_pages(path, upright);
   const int channels = pages[0].channels();
   const bool colour = channels >= 3;
-  float* values = allocate({.kind = colour ? sg::ImageLayout::Kind::Colour : sg::ImageLayout::Kind::Grey,
+  const sg::ImageSink sink = allocate({.kind = colour ? sg::ImageLayout::Kind::Colour : sg::ImageLayout::Kind::Grey,
                             .channels = channels,
                             .size = {pages[0].cols, pages[0].rows, static_cast<int>(pages.size())}});
   cv::Mat stored;
-  for (int channel = 0; channel < channels; channel++) {
-    for (const cv::Mat& page : pages) {
-      cv::extractChannel(page, stored, colour && channel < 3 ? 2 - channel : channel);  // OpenCV puts blue first.
-      stored.convertTo(cv::Mat(page.size(), CV_32F, values), CV_32F);
-      values += page.total();
-    }
-  }
+  cv::Mat row;
+  std::int64_t first = 0;
+  for (int channel = 0; channel < channels; channel++)
+    for (const cv::Mat& page : pages)
+      for (int y = 0; y < page.rows; y++, first += page.cols) {
+        cv::extractChannel(page.row(y), stored, colour && channel < 3 ? 2 - channel : channel);  // Blue is first.
+        stored.convertTo(row, CV_32F);
+        sink(first, {row.ptr<float>(), row.total()});
+      }
 } catch (const cv::Exception& error) {
   throw sg::Error("it is damaged or too large (OpenCV: " + error.err + ")");
 }

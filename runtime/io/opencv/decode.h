@@ -1,15 +1,6 @@
 #pragma once
 
-#include <functional>
-
-#include "runtime/support/image.h"
-
-namespace sg {
-
-/// Returns room for all the values of an image with this layout, or throws to refuse it.
-using ImageAllocator = std::function<float*(const ImageLayout&)>;
-
-}  // namespace sg
+#include "runtime/io/image_sink.h"
 
 /// The entry point of the module that holds OpenCV, whose many libraries are too slow to load at every start.
 /// With `upright` the picture is turned as its EXIF data says, and loses any alpha. Throws sg::Error.
