@@ -14,6 +14,7 @@ if(NOT SG_STANDALONE)
   add_subdirectory(io)
   add_subdirectory(scoring)
   add_subdirectory(turing)
+  add_subdirectory(tiles)
 endif()
 
 # Programs that embed a grammar link all of this, and it runs once for each grammar or engine, so it is kept small.

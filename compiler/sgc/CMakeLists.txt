@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-sg_folder_library(sgc_commands PRIVATE sgc_api sgc_check sgc_codegen sg_scenes sg_io sg_graph sg_scoring
+sg_folder_library(sgc_commands PRIVATE sgc_api sgc_check sgc_codegen sg_scenes sg_io sg_graph sg_scoring sg_tiles
                                        CLI11::CLI11 nlohmann_json::nlohmann_json)
 file(GLOB printers CONFIGURE_DEPENDS dump/*.cpp usage/*.cpp)
 target_sources(sgc_commands PRIVATE ${printers})

@@ -60,7 +60,7 @@ void print_costs(const LoadedGrammar& loaded, const sg::ImageLayout& layout, con
   }
   print_share("total", total, total_roots);
   console.print(fmt::format("With the program, an image and its results, `sgc infer` needs about {}.",
-                            bytes_text(total.bytes + command_bytes(model, {layout}))));
+                            bytes_text(total.bytes + sg::command_bytes(model, {layout}))));
 }
 
 }  // namespace

@@ -133,6 +133,10 @@ void describe(CLI::App& command, InferOptions& options) {
   add(command, "--min-probability", "P", "Leave less probable objects out of objects.json",
       [&](Text text) { options.min_probability = parse_fraction("--min-probability", text); });
   add_run(command, options.run);
+  command.get_option("--memory")
+      ->description("Work in tiles if more is needed, such as 2G (default: most of the machine's)");
+  add(command, "--overlap", "D", "How far curves are followed past a tile (default: from the grammar)",
+      [&](Text text) { options.overlap = parse_distance("--overlap", text); });
 }
 
 void describe(CLI::App& command, LearnOptions& options) {

@@ -54,7 +54,7 @@ int run_command(const EvalOptions& options, const Console& console) {
   sg::write_evaluation(*folder, loaded.grammar(), evaluation, settings);
   folder->commit(canonical_files(opened));
   console.print(fmt::format("The scores and plots are in {}", options.output));
-  return exit_done;
+  return final_status(opened.left_out, opened.dataset.entries.size(), ranks, console);
 }
 
 }  // namespace sgc

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <numeric>
 #include <utility>
 
 #include "compiler/codegen/jit.h"
@@ -32,8 +33,14 @@ class Batch {
 
   int run() {
     const std::vector<Input>& inputs = inputs_.all();
-    const auto failures = static_cast<std::size_t>(
-        sg::sum_items(*ranks_, ranks_->count(), [&](std::size_t) { return std::vector{run_own_images()}; })[0]);
+    // Each rank does its own images, and then all share the tiles of those that were too large.
+    const std::vector<double> outcomes =
+        sg::sum_items(*ranks_, ranks_->count(), [&](std::size_t) { return run_own_images(); });
+    session_.reset();
+    std::size_t failures = 0;
+    for (std::size_t i = 0; i < inputs.size(); i++)
+      if (const auto outcome = static_cast<Outcome>(outcomes[i]); outcome != Outcome::Done)
+        failures += outcome == Outcome::TooLarge && run_in_tiles(i) ? 0 : 1;
     if (!ranks_->leads()) return exit_done;  // A failure here would make mpirun stop the first rank's report.
     if (failures > 0 && inputs.size() > 1)
       console_.error(fmt::format("{} of {} images failed", failures, inputs.size()));
@@ -42,22 +49,36 @@ class Batch {
   }
 
  private:
-  /// Returns how many failed.
-  double run_own_images() {
-    const std::vector<Input>& inputs = inputs_.all();
-    double failures = 0;
-    for (std::size_t i = 0; i < inputs.size(); i++) {
+  enum class Outcome : std::uint8_t { Done, Failed, TooLarge };
+
+  [[nodiscard]] std::string place_of(std::size_t index) const {
+    return inputs_.all().size() > 1 ? fmt::format("[{}/{}] ", index + 1, inputs_.all().size()) : "";
+  }
+  [[nodiscard]] fs::path destination_of(const Input& input) const {
+    return fs::path(options_.output) / (inputs_.all().size() > 1 ? input.name : "");
+  }
+  [[nodiscard]] sg::ParseOptions parse_options() const {
+    return {.min_probability = options_.min_probability.value_or(sg::ParseOptions().min_probability)};
+  }
+  static std::string about(const Input& input, std::string_view message) {
+    const bool named = input.path.empty() || message.find(input.path.string()) != std::string::npos;
+    return named ? std::string(message) : fmt::format("{}: {}", input.path.string(), message);
+  }
+
+  /// Returns each image's outcome, with Done for those of other ranks.
+  std::vector<double> run_own_images() {
+    std::vector<double> outcomes(inputs_.all().size());
+    for (std::size_t i = 0; i < outcomes.size(); i++) {
       if (!ranks_->owns(i)) continue;
       console_.stop_if_interrupted();
-      const std::string place = inputs.size() > 1 ? fmt::format("[{}/{}] ", i + 1, inputs.size()) : "";
-      if (!run_one(inputs[i], fs::path(options_.output) / (inputs.size() > 1 ? inputs[i].name : ""), place)) failures++;
+      outcomes[i] = static_cast<double>(run_one(inputs_.all()[i], place_of(i)));
     }
-    return failures;
+    return outcomes;
   }
 
   /// A bad input fails its own image. A failure to write ends the batch, since it would fail every image.
-  bool run_one(const Input& input, const fs::path& destination, const std::string& place) {
-    sg::StagedFolder folder(destination);
+  Outcome run_one(const Input& input, const std::string& place) {
+    sg::StagedFolder folder(destination_of(input));
     sg::Image image;
     std::optional<sg::Evidence> evidence;
     sg::RunReport report;
@@ -66,33 +87,73 @@ class Batch {
       const Stopwatch stopwatch;
       evidence.emplace(inputs_.evidence(input, image, engine_.parallel_for));
       report.evidence_ms = stopwatch.ms();
-      infer(*evidence, place + input.name, report);
+      sg::within_memory([&] { infer(*evidence, place + input.name, report); });
+    } catch (const sg::TooLarge&) {
+      return Outcome::TooLarge;
     } catch (const sg::Cancelled&) {
       throw;
     } catch (const sg::Error& error) {
-      const bool named =
-          input.path.empty() || std::string_view(error.what()).find(input.path.string()) != std::string::npos;
-      console_.error(named ? error.what() : fmt::format("{}: {}", input.path.string(), error.what()));
-      return false;
+      console_.error(about(input, error.what()));
+      return Outcome::Failed;
     }
-    sg::ParseOptions parse_options;
-    parse_options.min_probability = options_.min_probability.value_or(parse_options.min_probability);
+    if (const std::string doubt = image.values.empty() ? "" : loaded_.observer.doubt(image.view()); !doubt.empty())
+      console_.warn(about(input, doubt));
     const std::vector<sg::Object> objects =
-        sg::write_posterior(folder, *session_, image.view(), parse_options, report, engine_.parallel_for);
+        sg::write_posterior(folder, *session_, image.view(), parse_options(), report, engine_.parallel_for);
     console_.stop_if_interrupted();
     folder.commit(inputs_.files());
-    print(place + (input.path.empty() ? loaded_.size_text(image.layout) : input.name), report, objects);
+    print(place + (input.path.empty() ? loaded_.size_text(image.layout) : input.name), report, loaded_.census(objects));
+    return Outcome::Done;
+  }
+
+  /// Returns whether it was done. Every rank must call it.
+  bool run_in_tiles(std::size_t index) try {
+    const Input& input = inputs_.all()[index];
+    sg::TiledJob job = inputs_.tiled(input);
+    job.givens = givens_;
+    job.questions = questions_;
+    job.output = destination_of(input);
+    const std::string name = place_of(index) + (input.path.empty() ? loaded_.size_text(job.layout) : input.name);
+    std::optional<Progress> progress(std::in_place, console_);
+    sg::TiledOptions options{kernels_, engine_, infer_options(options_.run), parse_options(), options_.overlap, ranks_};
+    options.progress = [&](std::string_view status) {
+      console_.stop_if_interrupted();
+      if (ranks_->leads()) progress->update([&] { return fmt::format("{}: {}", name, status); });
+    };
+    options.warn = [&](std::string_view message) {
+      progress.emplace(console_);  // Clears its line.
+      console_.warn(about(input, message));
+    };
+    const sg::TiledResult result = sg::infer_in_tiles(job, options);
+    progress.reset();
+    if (ranks_->leads()) print(name, result.report, loaded_.census(result.counts));
     return true;
+  } catch (const sg::Cancelled&) {
+    throw;
+  } catch (const sg::Error& error) {
+    if (ranks_->leads()) console_.error(about(inputs_.all()[index], error.what()));
+    return false;
   }
 
   void prepare_session(const sg::ImageLayout& layout) {
-    for (const sg::Region& question : questions_) sg::blocks_of(*loaded_.model, layout.extent(), question);
-    const Workload work{layout, !options_.input.images.empty(), inputs_.evidence_symbols(), givens_, questions_};
-    const std::int64_t memory = memory_for_engine(*loaded_.model, work, options_.run.memory);
+    const sg::Model& model = *loaded_.model;
+    for (const sg::Given& given : givens_) sg::blocks_of(model, layout.extent(), given.region);
+    for (const sg::Region& question : questions_) sg::blocks_of(model, layout.extent(), question);
+    std::vector<int> planes(model.planes.size());
+    std::iota(planes.begin(), planes.end(), 0);
+    const sg::Workload work{layout,
+                            !options_.input.images.empty(),
+                            inputs_.evidence_symbols(),
+                            givens_,
+                            questions_,
+                            sg::feature_bytes(loaded_.observer, planes, layout)};
+    sg::EngineOptions engine = engine_;
+    sg::within_memory([&] {
+      sg::value_count({layout.channels, layout.samples()});
+      engine.memory_limit = memory_for_engine(model, work, options_.run.memory);
+    });
     if (!session_ || session_->extent() != layout.extent()) {
       session_.reset();
-      sg::EngineOptions engine = engine_;
-      engine.memory_limit = memory;
       session_.emplace(loaded_.model, layout.extent(), kernels_, engine);
     }
     session_->set_givens(givens_);
@@ -115,10 +176,11 @@ class Batch {
       report.answers.push_back({options_.questions[i], session_->ask(questions_[i])});
   }
 
-  void print(const std::string& name, const sg::RunReport& report, std::span<const sg::Object> objects) const {
+  void print(const std::string& name, const sg::RunReport& report, const std::string& census) const {
     const sg::Summary& summary = report.summary;
-    console_.print(fmt::format("{}: {}; {} {}, {:.1f} ms", name, loaded_.census(objects), summary.sweeps,
-                               summary.sweeps == 1 ? "sweep" : "sweeps", summary.inference_ms));
+    console_.print(fmt::format("{}: {}; {}{} {}, {:.1f} ms", name, census,
+                               report.tiles > 1 ? fmt::format("{} tiles of at most ", report.tiles) : "",
+                               summary.sweeps, summary.sweeps == 1 ? "sweep" : "sweeps", summary.inference_ms));
     for (const sg::Answer& answer : report.answers)
       console_.print(fmt::format("P({}) = {:.6g}", answer.question, answer.probability));
     if (!summary.converged)

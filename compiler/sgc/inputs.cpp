@@ -117,4 +117,13 @@ sg::Evidence Inputs::evidence(const Input& input, const sg::Image& image, const 
   return evidence;
 }
 
+sg::TiledJob Inputs::tiled(const Input& input) const {
+  sg::TiledJob job{
+      loaded_.model, loaded_.observer, input.path, {loaded_.axes, loaded_.spacing, options_.signal}, layout_};
+  for (std::size_t i = 0; i < evidence_symbols_.size(); i++)
+    job.evidence.emplace_back(evidence_symbols_[i], evidence_for(input, options_.evidence[i].path));
+  job.inputs = files_;
+  return job;
+}
+
 }  // namespace sgc

@@ -6,6 +6,7 @@
 #include "compiler/sgc/loaded_grammar.h"
 #include "runtime/io/evidence.h"
 #include "runtime/scenes/session.h"
+#include "runtime/tiles/tiled_inference.h"
 
 namespace sgc {
 
@@ -34,6 +35,9 @@ class Inputs {
   [[nodiscard]] sg::Image read(const Input& input, const std::function<void(const sg::ImageLayout&)>& admit) const;
   [[nodiscard]] sg::Evidence evidence(const Input& input, const sg::Image& image,
                                       const sg::ParallelFor& parallel_for) const;
+
+  /// The same work in tiles, with no givens, questions or output yet.
+  [[nodiscard]] sg::TiledJob tiled(const Input& input) const;
 
   /// Every file that is read, which no result may replace.
   [[nodiscard]] const std::set<std::filesystem::path>& files() const { return files_; }

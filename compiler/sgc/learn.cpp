@@ -65,7 +65,7 @@ class Lesson {
       save(learner);
     }
     sg::on_first_rank(*ranks_, [&] { finish(learner); });
-    return exit_done;
+    return final_status(opened.left_out, image_names_.size(), *ranks_, console_);
   }
 
  private:

@@ -47,8 +47,12 @@ std::string LoadedGrammar::size_text(const sg::ImageLayout& layout) const {
 }
 
 std::string LoadedGrammar::census(std::span<const sg::Object> objects) const {
-  std::vector<int> counts(grammar().symbols.size());
+  std::vector<std::int64_t> counts(grammar().symbols.size());
   for (const sg::Object& object : objects) counts[object.symbol]++;
+  return census(counts);
+}
+
+std::string LoadedGrammar::census(std::span<const std::int64_t> counts) const {
   std::vector<std::string> parts;
   for (std::size_t symbol = 0; symbol < counts.size(); symbol++)
     if (counts[symbol] > 0) parts.push_back(fmt::format("{} {}", counts[symbol], grammar().symbols[symbol].name));

@@ -25,6 +25,7 @@ class LoadedGrammar {
   [[nodiscard]] std::string size_text(const sg::ImageLayout& layout) const;
   /// Such as "2 FACE, 4 EYE", from the symbol of each object.
   [[nodiscard]] std::string census(std::span<const sg::Object> objects) const;
+  [[nodiscard]] std::string census(std::span<const std::int64_t> counts) const;
 
   std::shared_ptr<const sg::Model> model;
   sg::Observer observer;

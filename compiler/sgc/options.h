@@ -66,6 +66,7 @@ struct InferOptions {
   std::vector<std::string> givens;
   std::vector<std::string> questions;
   std::optional<double> min_probability;
+  std::optional<double> overlap;
   RunOptions run;
 };
 

@@ -33,6 +33,10 @@ class DataModel {
   virtual ~DataModel() = default;
   /// Writes a natural-log likelihood ratio for each grid point, or NaN for none. Throws Error for an unfit image.
   virtual void score(FeatureCache& features, const Grid& grid, std::span<float> log_ratios) const = 0;
+  /// A model that bounds its reach must score pieces of images too; see FeatureCache::grid_shift.
+  [[nodiscard]] virtual Needs needs(const ImageLayout& /*image*/) const { return {}; }
+  /// Makes the calls to FeatureCache::of_whole_image that score() makes.
+  virtual void survey(FeatureCache& /*features*/) const {}
   /// Null for a model that cannot make images.
   [[nodiscard]] virtual const Painter* painter() const { return nullptr; }
 

@@ -37,4 +37,24 @@ std::span<const float> FeatureCache::intensity() {
   });
 }
 
+std::array<double, 3> FeatureCache::grid_shift(double step) const {
+  std::array<double, 3> shift = origin();
+  for (double& along : shift) along = (first_point(along, step) * step) - along;
+  return shift;
+}
+
+const Statistics* FeatureCache::of_whole_image(const std::string& name, std::span<const float> values) {
+  if (piece_ == nullptr) return nullptr;
+  const std::scoped_lock lock(mutex_);
+  const Area& surveyed = piece_->surveyed;
+  if (surveyed.empty()) return &piece_->statistics.at(name);
+  if (piece_->statistics.contains(name)) return nullptr;
+  Statistics found;
+  surveyed.for_each_row([&, all = Area{.high = image_.layout.size}](const Area::Point& at) {
+    for (const float value : values.subspan(all.index(at), surveyed.length(0))) found.add(value);
+  });
+  piece_->statistics[name] = found;
+  return nullptr;
+}
+
 }  // namespace sg

@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "runtime/data_models/pixel_model.h"
 #include "runtime/grammar/limits.h"
 #include "runtime/grammar/standard_names.h"
 
@@ -116,6 +117,50 @@ std::shared_ptr<const ParseScorer> Observer::scorer(FeatureCache& features) cons
   for (const std::unique_ptr<DataModel>& plane : planes_)
     if (auto found = plane ? plane->scorer(features) : nullptr) return found;
   return nullptr;
+}
+
+void Observer::survey(FeatureCache& features, int plane) const {
+  on_behalf_of(*model_, plane, [&] { planes_[plane]->survey(features); });
+}
+
+void Observer::require_fit(const ImageView& image) const {
+  FeatureCache features(image);
+  for (const SymbolPlanes& symbol : model_->symbols) {
+    const int plane = symbol.first + symbol.count - 1;
+    if (!observes(plane)) continue;
+    const Needs needs = planes_[plane]->needs(image.layout);
+    if (needs.survey_reach) on_behalf_of(*model_, plane, [&] { samples_of(features, needs.channel); });
+    if (needs.reach > 0) continue;
+    std::vector<float> log_ratios(grid_of(model_->planes[plane], image.layout.extent()).count());
+    score(features, plane, log_ratios);
+  }
+}
+
+std::string Observer::doubt(const ImageView& image) const {
+  constexpr std::size_t looked_at = 2048;
+  constexpr double least_count = 64;
+  const ImageLayout& layout = image.layout;
+  for (const SymbolPlanes& planes : model_->symbols) {
+    if (!observes(planes.first)) continue;
+    const Needs needs = planes_[planes.first]->needs(layout);
+    const int channel = needs.channel.value_or(layout.kind == ImageLayout::Kind::Colour ? 1 : 0);
+    if (needs.noise == 0 || channel >= layout.channels) continue;
+    const std::span<const float> samples = image.channel(channel);
+    Statistics seen;
+    double outside = 0;
+    for (std::size_t i = 0; i < samples.size(); i += (samples.size() / looked_at) | 1U) {
+      seen.add(samples[i]);
+      outside += std::isfinite(samples[i]) && (samples[i] < needs.low || samples[i] > needs.high) ? 1 : 0;
+    }
+    const bool flat = seen.count >= least_count && seen.range() > 0 && seen.range() < needs.noise / 4;
+    if (!flat && outside <= seen.count / 2) continue;
+    const Symbol& symbol = model_->grammar->symbols[model_->planes[planes.first].symbol];
+    return fmt::format(
+        "its values run from about {:g} to {:g}, but `observe {} ~ {}` describes {:g} to {:g}; values are taken as "
+        "stored, so scale the image or the model's numbers",
+        seen.least, seen.greatest, symbol.name, symbol.observation->model, needs.low, needs.high);
+  }
+  return "";
 }
 
 int Observer::drawn_channels() const {

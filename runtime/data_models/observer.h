@@ -46,10 +46,18 @@ class Observer {
 
   /// Whether the plane has a data model that can run.
   [[nodiscard]] bool observes(int plane) const { return planes_[plane] != nullptr; }
+  [[nodiscard]] const DataModel& data_model(int plane) const { return *planes_[plane]; }
   /// For an observed plane, one log likelihood ratio for each point of its grid. Threads may score planes at once.
   void score(FeatureCache& features, int plane, std::span<float> log_ratios) const;
   /// What scores whole parses of the image that has just been scored, or null if no model does.
   [[nodiscard]] std::shared_ptr<const ParseScorer> scorer(FeatureCache& features) const;
+
+  /// DataModel::survey for an observed plane.
+  void survey(FeatureCache& features, int plane) const;
+  /// Throws the Error that scoring would, as far as that is quick to find.
+  void require_fit(const ImageView& image) const;
+  /// A warning if the values are far from those that a model describes, as with 16 bits for 8. Otherwise empty.
+  [[nodiscard]] std::string doubt(const ImageView& image) const;
 
   /// An image of these bricks with the layout's size and spacing, or none if no model makes images. Where several
   /// models share a channel, the first one gives the background.

@@ -7,13 +7,16 @@
 namespace sg {
 namespace {
 
-std::int64_t nearest_on_axis(const ImageLayout& layout, const Grid& grid, int axis, int point) {
-  const double sample = round_to_grid(point * grid.step / layout.spacing[axis]);
+using Shift = std::array<double, 3>;
+
+std::int64_t nearest_on_axis(const ImageLayout& layout, const Grid& grid, const Shift& shift, int axis, int point) {
+  const double sample = round_to_grid(((point * grid.step) + shift[axis]) / layout.spacing[axis]);
   return static_cast<std::int64_t>(std::min(sample, layout.size[axis] - 1.0));
 }
 
-std::int64_t nearest_row(const ImageLayout& layout, const Grid& grid, const Offset& at) {
-  return (nearest_on_axis(layout, grid, 2, at[2]) * layout.size[1] + nearest_on_axis(layout, grid, 1, at[1])) *
+std::int64_t nearest_row(const ImageLayout& layout, const Grid& grid, const Shift& shift, const Offset& at) {
+  return (nearest_on_axis(layout, grid, shift, 2, at[2]) * layout.size[1] +
+          nearest_on_axis(layout, grid, shift, 1, at[1])) *
          layout.size[0];
 }
 
@@ -25,9 +28,9 @@ void require_same_axes(const ImageLayout& layout, const Grid& grid) {
 
 }  // namespace
 
-std::int64_t nearest_sample(const ImageLayout& layout, const Grid& grid, std::int64_t index) {
+std::int64_t nearest_sample(const ImageLayout& layout, const Grid& grid, std::int64_t index, const Shift& shift) {
   const Offset at = grid.position(index);
-  return nearest_row(layout, grid, at) + nearest_on_axis(layout, grid, 0, at[0]);
+  return nearest_row(layout, grid, shift, at) + nearest_on_axis(layout, grid, shift, 0, at[0]);
 }
 
 std::optional<int> channel_argument(Arguments& arguments) {
@@ -40,14 +43,15 @@ std::span<const float> samples_of(FeatureCache& features, std::optional<int> cha
 }
 
 void gather_nearest(const ImageLayout& layout, std::span<const float> samples, const Grid& grid,
-                    std::span<float> values) {
+                    std::span<float> values, const Shift& shift) {
   require_same_axes(layout, grid);
   const int width = grid.size[0];
   std::vector<int> columns(grid.step == layout.spacing[0] && width == layout.size[0] ? 0 : width);
-  for (int x = 0; x < std::ssize(columns); x++) columns[x] = static_cast<int>(nearest_on_axis(layout, grid, 0, x));
+  for (int x = 0; x < std::ssize(columns); x++)
+    columns[x] = static_cast<int>(nearest_on_axis(layout, grid, shift, 0, x));
 
   for (std::int64_t start = 0; start < grid.count(); start += width) {
-    const float* from = &samples[nearest_row(layout, grid, grid.position(start))];
+    const float* from = &samples[nearest_row(layout, grid, shift, grid.position(start))];
     const std::span<float> row = values.subspan(start, width);
     if (columns.empty()) std::copy_n(from, width, row.begin());
     for (std::size_t x = 0; x < columns.size(); x++) row[x] = from[columns[x]];
@@ -57,8 +61,13 @@ void gather_nearest(const ImageLayout& layout, std::span<const float> samples, c
 PixelModel::PixelModel(Arguments& arguments) : channel_(channel_argument(arguments)) {}
 
 void PixelModel::score(FeatureCache& features, const Grid& grid, std::span<float> log_ratios) const {
-  gather_nearest(features.image().layout, samples_of(features, channel_), grid, log_ratios);
+  gather_nearest(features.image().layout, samples_of(features, channel_), grid, log_ratios,
+                 features.grid_shift(grid.step));
   to_log_ratios(log_ratios);
+}
+
+Needs PixelModel::needs(const ImageLayout& /*image*/) const {
+  return {.reach = 0, .channel = channel_, .low = expected_[0], .high = expected_[1], .noise = expected_[2]};
 }
 
 void PixelModel::paint_background(Image& image, Random& random) const { draw(false, image.channel(channel()), random); }

@@ -95,8 +95,7 @@ std::int64_t value_count(const Shape& shape, std::int64_t limit) {
   std::int64_t nonempty = 1;
   for (const std::int64_t length : shape) {
     if (length > limit / nonempty)
-      throw Error(
-          fmt::format("the shape {} has more than the limit of {} values", shape_text(shape), limit));
+      throw Error(fmt::format("the shape {} has more than the limit of {} values", shape_text(shape), limit));
     nonempty *= std::max<std::int64_t>(length, 1);
   }
   return std::ranges::count(shape, 0) > 0 ? 0 : nonempty;

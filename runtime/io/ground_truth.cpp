@@ -16,6 +16,7 @@ namespace fs = std::filesystem;
 struct Sources {
   fs::path image;
   std::map<int, fs::path> masks;
+  bool usable = true;
 };
 
 bool is_folder(const fs::path& path) {
@@ -67,6 +68,7 @@ void find_masks(int symbol, const fs::path& place, int axes, std::vector<Sources
     } else {
       example.masks[symbol] = masks[found[0]];
     }
+    example.usable &= example.masks.contains(symbol);
   }
 }
 
@@ -93,12 +95,14 @@ Example load(const Sources& sources, const ImageOptions& options) {
 struct Inspection {
   ImageLayout layout{.channels = 0};
   std::string error;
+  std::string doubt;
   std::set<std::pair<int, bool>> states;  ///< Each symbol, and whether it was seen on or off.
 };
 
-Inspection inspect(const Sources& sources, const ImageOptions& options) try {
+Inspection inspect(const Sources& sources, const ImageOptions& options, const ImageCheck& check) try {
   const Example example = load(sources, options);
   Inspection inspection{.layout = example.image.layout};
+  if (check) inspection.doubt = with_file_named("use", sources.image, [&] { return check(example.image.view()); });
   for (const auto& [symbol, mask] : example.masks)
     for (const bool on : {false, true})
       if (std::ranges::find(mask, on ? 1.0F : 0.0F) != mask.end()) inspection.states.emplace(symbol, on);
@@ -120,12 +124,21 @@ void warn_of_odd_masks(const Grammar& grammar, const std::vector<Sources>& examp
   }
 }
 
-void throw_if_any(const Faults& errors) {
+[[noreturn]] void refuse(const Faults& errors) {
   const std::vector<std::string> lines = errors.lines();
   if (lines.size() == 1) throw Error(lines[0]);
   std::string text = "the ground truth cannot be used:";
   for (const std::string& line : lines) text += "\n  " + line;
-  if (!lines.empty()) throw Error(text);
+  throw Error(text);
+}
+
+/// Returns how many there were.
+std::size_t drop_unusable(std::vector<Sources>& examples, std::vector<Dataset::Entry>& entries) {
+  std::vector<Dataset::Entry> kept;
+  for (std::size_t i = 0; i < examples.size(); i++)
+    if (examples[i].usable) kept.push_back(std::move(entries[i]));
+  entries = std::move(kept);
+  return std::erase_if(examples, [](const Sources& example) { return !example.usable; });
 }
 
 }  // namespace
@@ -147,7 +160,7 @@ Image read_mask(const fs::path& path, const ImageOptions& options) {
 
 OpenedDataset open_dataset(const Model& model, const DatasetFiles& files, const ImageOptions& options,
                            const ParallelFor& parallel_for,
-                           const std::function<void(std::size_t, std::size_t)>& progress) {
+                           const std::function<void(std::size_t, std::size_t)>& progress, const ImageCheck& check) {
   const std::vector<fs::path> images = find_images(files.images, options.axes);
   if (images.empty()) throw Error("there are no images");
   OpenedDataset opened{.dataset = {.entries = std::vector<Dataset::Entry>(images.size())}, .files = images};
@@ -165,17 +178,21 @@ OpenedDataset open_dataset(const Model& model, const DatasetFiles& files, const 
   for (std::size_t first = 0; first < images.size(); first += batch) {
     if (progress) progress(first, images.size());
     std::vector<Inspection> found(std::min(batch, images.size() - first));
-    parallel_for(found.size(), [&](std::size_t i) { found[i] = inspect(examples[first + i], options); });
+    parallel_for(found.size(), [&](std::size_t i) { found[i] = inspect(examples[first + i], options, check); });
     for (std::size_t i = 0; i < found.size(); i++) {
       dataset.entries[first + i] = {.name = images[first + i], .layout = found[i].layout};
       if (!found[i].error.empty()) errors.add("images or masks that cannot be used", found[i].error);
+      examples[first + i].usable &= found[i].error.empty();
+      if (!found[i].doubt.empty()) warnings.add("such images", images[first + i].string() + ": " + found[i].doubt);
       states.merge(found[i].states);
       for (const auto& [symbol, path] : examples[first + i].masks) opened.files.push_back(path);
     }
   }
+  opened.reasons = errors.lines();
   for (const fs::path& path : files.labels)
     for (fs::path& file : labels.read(path, options.signal.decimal)) opened.files.push_back(std::move(file));
-  throw_if_any(errors);
+  opened.left_out = drop_unusable(examples, dataset.entries);
+  if (examples.empty() || errors.lines() != opened.reasons) refuse(errors);
 
   warn_of_odd_masks(*model.grammar, examples, states, warnings);
   opened.warnings = warnings.lines();

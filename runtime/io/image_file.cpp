@@ -100,19 +100,6 @@ void decode(const fs::path& path, std::string_view start, const SignalOptions& s
   reinterpret_cast<decltype(&sg_decode_image)>(entry)(path.c_str(), png || jpeg, allocate);
 }
 
-class ArraySource final : public ImageSource {
- public:
-  ArraySource(StoredArray array, const ImageLayout& stored) : array_(std::move(array)) { layout = stored; }
-
-  void read(const Area& area, std::span<float> values) override {
-    for (int channel = 0; channel < layout.channels; channel++)
-      array_.read(channel, area, values.subspan(channel * area.count(), area.count()));
-  }
-
- private:
-  StoredArray array_;
-};
-
 class TiffSource final : public ImageSource {
  public:
   TiffSource(const fs::path& path, const ImageOptions& options) : path_(path), tiff_(open_tiff(path)) {
@@ -148,7 +135,8 @@ Image read_image(const fs::path& path, const ImageOptions& options) {
     decode(path, start, options.signal, [&](const ImageLayout& layout) {
       image.layout = admitted(layout, options);
       image.values.resize(value_count(shape_of(layout)));
-      return [&](std::int64_t first, std::span<const float> values) { std::ranges::copy(values, &image.values[first]); };
+      return
+          [&](std::int64_t first, std::span<const float> values) { std::ranges::copy(values, &image.values[first]); };
     });
     return image;
   });

@@ -41,7 +41,8 @@ void parse_type(std::string_view text, NpyHeader& header) {
   const std::string_view name = text.substr(2, end - 2);
   const auto* type = std::ranges::find_if(
       items::types, [&](const items::Type& known) { return name == fmt::format("{}{}", known.kind, known.size); });
-  if (type == items::types.end()) throw Error(fmt::format("its type, {}, is not a real number", text.substr(0, end + 1)));
+  if (type == items::types.end())
+    throw Error(fmt::format("its type, {}, is not a real number", text.substr(0, end + 1)));
   header.swapped = (text[1] == '<' || text[1] == '>') && text[1] != native_order;
   header.item_size = type->size;
   header.convert = type->converter;

@@ -1,6 +1,5 @@
 #include "runtime/io/posterior_files.h"
 
-#include "runtime/grammar/pose.h"
 #include "runtime/io/pictures/overlay.h"
 #include "runtime/io/pictures/views.h"
 #include "runtime/io/png.h"
@@ -48,7 +47,7 @@ std::vector<Object> write_posterior(const StagedFolder& folder, const Session& s
   std::vector<Object> objects;
   const auto write_parse = [&] {
     objects = session.parse(parse_options);
-    const char* overlay = find_symbol(*model.grammar, "overlay") ? "overlay-objects.png" : "overlay.png";
+    const char* overlay = overlay_name(*model.grammar);
     do_both(
         parallel_for, [&] { write_png(folder.file(overlay), overlay_picture(model, image, objects)); },
         [&] { write_objects(folder.file("objects.json"), model, objects); });

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "runtime/grammar/pose.h"
 #include "runtime/io/file.h"
@@ -54,12 +55,13 @@ void write_summary(const std::filesystem::path& path, const RunReport& report) {
             {"compile_ms", rounded(summary.compile_ms, microseconds)},
             {"evidence_ms", rounded(report.evidence_ms, microseconds)},
             {"inference_ms", rounded(summary.inference_ms, microseconds)}};
+  if (report.tiles > 0) json.update({{"tiles", report.tiles}, {"overlap", report.overlap}});
   for (const Answer& answer : report.answers)
     json["asked"].push_back({{"question", answer.question}, {"probability", answer.probability}});
   write_text(path, dump(json, 2) + '\n');
 }
 
-void write_objects(const std::filesystem::path& path, const Model& model, std::span<const Object> objects) {
+void write_objects(const std::filesystem::path& path, const Model& model, const EachObject& objects) {
   // Curves make objects by the ten thousand, so each plane's texts are made once and the numbers are put round them.
   struct Texts {
     std::string symbol, attributes;
@@ -73,13 +75,14 @@ void write_objects(const std::filesystem::path& path, const Model& model, std::s
     file.write(std::string_view("["));
     fmt::memory_buffer line;
     const auto out = fmt::appender(line);
-    for (const Object& object : objects) {
+    const char* separator = "";
+    objects([&](const Object& object, const Object*) {
       const Symbol& symbol = model.grammar->symbols[object.symbol];
       Texts& texts = planes[object.plane];
       if (texts.symbol.empty()) texts = {dump(symbol.name), dump(attributes_of(model, object.plane))};
       line.clear();
-      fmt::format_to(out, FMT_COMPILE("{}\n  {{\"id\": {}, \"symbol\": {}"), &object == objects.data() ? "" : ",",
-                     object.id, texts.symbol);
+      fmt::format_to(out, FMT_COMPILE("{}\n  {{\"id\": {}, \"symbol\": {}"), std::exchange(separator, ","), object.id,
+                     texts.symbol);
       for (int axis = 0; axis < symbol.axes; axis++)
         fmt::format_to(out, FMT_COMPILE(", \"{}\": {}"), "xyz"[axis], rounded(object.position[axis], places));
       for (int axis = symbol.axes; axis < 2; axis++) fmt::format_to(out, ", \"{}\": null", "xy"[axis]);
@@ -91,7 +94,7 @@ void write_objects(const std::filesystem::path& path, const Model& model, std::s
                      rounded(object.probability, probability_places),
                      object.parent ? fmt::to_string(*object.parent) : "null");
       file.write({line.data(), line.size()});
-    }
+    });
     file.write(std::string_view("\n]\n"));
     file.close();
   });

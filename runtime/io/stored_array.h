@@ -1,8 +1,8 @@
 #pragma once
 
 #include "runtime/io/file.h"
+#include "runtime/io/image_source.h"
 #include "runtime/io/npy.h"
-#include "runtime/support/area.h"
 
 namespace sg {
 
@@ -31,6 +31,20 @@ class StoredArray {
   NpyHeader header_;
   int axes_;
   Shape strides_;  ///< In items, for each axis of the shape.
+};
+
+/// An image whose channels are an array's layers.
+class ArraySource final : public ImageSource {
+ public:
+  ArraySource(StoredArray array, const ImageLayout& stored) : array_(std::move(array)) { layout = stored; }
+
+  void read(const Area& area, std::span<float> values) override {
+    for (int channel = 0; channel < layout.channels; channel++)
+      array_.read(channel, area, values.subspan(channel * area.count(), area.count()));
+  }
+
+ private:
+  StoredArray array_;
 };
 
 }  // namespace sg

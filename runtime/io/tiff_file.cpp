@@ -48,8 +48,9 @@ std::unique_ptr<ImageSource> open_tiff(const fs::path& path) {
 }
 
 void write_tiff(const fs::path& path, int width, int height, const GreyFiller& fill) {
-  writing(path,
-          [&] { reinterpret_cast<decltype(&sg_write_tiff)>(entry("sg_write_tiff"))(path.c_str(), width, height, fill); });
+  writing(path, [&] {
+    reinterpret_cast<decltype(&sg_write_tiff)>(entry("sg_write_tiff"))(path.c_str(), width, height, fill);
+  });
 }
 
 }  // namespace sg

@@ -34,11 +34,12 @@ struct Nearby {
 
 class Gatherer {
  public:
-  Gatherer(const Model& model, std::span<const Grid> grids, const Beliefs& beliefs, double least_mass)
+  Gatherer(const Model& model, std::span<const Grid> grids, const Beliefs& beliefs, const ParseOptions& options)
       : model_(&model),
         grids_(grids),
+        origins_(options.origins),
         neighbourhoods_(neighbourhoods_of(model)),
-        least_mass_(least_mass),
+        least_mass_(options.min_probability),
         keeps_poses_(beliefs.scorer != nullptr),
         result_{.owners = Owners(grids)} {
     for (int plane = 0; plane < static_cast<int>(grids.size()); plane++) {
@@ -96,12 +97,16 @@ class Gatherer {
     return peaks;
   }
 
+  [[nodiscard]] Vector3 origin(int plane) const { return origins_.empty() ? Vector3{} : origins_[plane]; }
+
   /// Adds to nearby_ the free poses of a plane within a radius of the peak.
   void look_in(int plane, const Pose& peak, double radius) {
     const Grid& grid = grids_[plane];
     const double peak_step = grids_[peak.brick.plane].step;
     const Offset at = grids_[peak.brick.plane].position(peak.brick.index);
-    const Vector3 centre{at[0] * peak_step, at[1] * peak_step, at[2] * peak_step};
+    const Vector3 first = origin(plane);
+    Vector3 centre = origin(peak.brick.plane);
+    for (int axis = 0; axis < 3; axis++) centre[axis] = (at[axis] * peak_step) + (centre[axis] - first[axis]);
     if (grid.step != peak_step) radius = std::max(radius, touching / 2 * std::max(grid.step, peak_step));
     Offset low{};
     Offset high{};
@@ -117,8 +122,9 @@ class Gatherer {
         for (int x = low[0]; x <= high[0]; x++) {
           const Pose pose{{plane, row + x}, marginal[row + x]};
           if (!(pose.probability >= least) || !is_free(pose.brick)) continue;  // Nearly all, so this comes first.
-          const Vector3 position{x * grid.step, y * grid.step, z * grid.step};
-          const Vector3 between{position[0] - centre[0], position[1] - centre[1], position[2] - centre[2]};
+          const Vector3 own{x * grid.step, y * grid.step, z * grid.step};
+          const Vector3 position{first[0] + own[0], first[1] + own[1], first[2] + own[2]};
+          const Vector3 between{own[0] - centre[0], own[1] - centre[1], own[2] - centre[2]};
           const double distance = std::sqrt(dot(between, between));
           const Offset offset = grid.step == peak_step ? Offset{x - at[0], y - at[1], z - at[2]} : Offset{};
           if (distance <= radius && !neighbourhoods_[peak.brick.plane].steps.contains(offset) &&
@@ -201,6 +207,7 @@ class Gatherer {
 
   const Model* model_;
   std::span<const Grid> grids_;
+  std::span<const Vector3> origins_;
   std::vector<Neighbourhood> neighbourhoods_;
   double least_mass_;
   bool keeps_poses_;
@@ -212,8 +219,9 @@ class Gatherer {
 
 }  // namespace
 
-Clustering find_clusters(const Model& model, std::span<const Grid> grids, const Beliefs& beliefs, double least_mass) {
-  return Gatherer(model, grids, beliefs, least_mass).run();
+Clustering find_clusters(const Model& model, std::span<const Grid> grids, const Beliefs& beliefs,
+                         const ParseOptions& options) {
+  return Gatherer(model, grids, beliefs, options).run();
 }
 
 }  // namespace sg

@@ -23,6 +23,7 @@ struct Clustering {
 };
 
 /// Gathers poses round the peaks of the marginals, highest peak first.
-Clustering find_clusters(const Model& model, std::span<const Grid> grids, const Beliefs& beliefs, double least_mass);
+Clustering find_clusters(const Model& model, std::span<const Grid> grids, const Beliefs& beliefs,
+                         const ParseOptions& options);
 
 }  // namespace sg

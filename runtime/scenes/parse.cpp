@@ -46,7 +46,7 @@ Ballot vote_for_parents(const Clustering& clustering, const Beliefs& beliefs) {
 std::vector<Object> parse_objects(const Model& model, const Extent& extent, const Beliefs& beliefs,
                                   const ParseOptions& options) {
   const std::vector<Grid> grids = grids_of(model, extent);
-  Clustering clustering = find_clusters(model, grids, beliefs, options.min_probability);
+  Clustering clustering = find_clusters(model, grids, beliefs, options);
   std::vector<Cluster>& clusters = clustering.clusters;
   std::vector<Proposal> proposals(beliefs.scorer != nullptr ? clusters.size() : 0);
   const auto judge = [&](const auto& parent_of, bool with_parts) {

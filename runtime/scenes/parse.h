@@ -20,6 +20,8 @@ struct Beliefs {
 struct ParseOptions {
   double min_probability = 0.25;  ///< Of an object, summed over its poses.
   bool score_parts = true;        ///< Otherwise an object's score is that of its own brick.
+  /// For a piece of an image: where each plane's first grid point lies in the whole. Positions are then the whole's.
+  std::span<const std::array<double, 3>> origins;
 };
 
 /// The objects in a posterior, most probable first. Neighbouring poses of one object are merged, parts are linked to

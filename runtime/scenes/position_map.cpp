@@ -6,9 +6,6 @@
 namespace sg {
 namespace {
 
-/// Unlike 1 - (1 - a)(1 - b), this keeps small probabilities.
-float either(float a, float b) { return a + (b * (1 - a)); }
-
 void merge_into(PositionMap& fine, const PositionMap& coarse) {
   std::array<std::vector<int>, 3> nearest;
   for (int axis = 0; axis < 3; axis++)

@@ -14,6 +14,9 @@ struct PositionMap {
   std::vector<float> values;
 };
 
+/// That at least one of two independent events happens. Unlike 1 - (1 - a)(1 - b), this keeps small probabilities.
+inline float either(float a, float b) { return a + (b * (1 - a)); }
+
 /// The grid of a symbol's positions: that of its planes, or the finest where their steps differ.
 Grid position_grid(const Model& model, int symbol, const Extent& extent);
 

@@ -9,6 +9,7 @@ std::int64_t Block::count() const {
 }
 
 std::vector<Block> blocks_of(const Model& model, const Extent& extent, const Region& region) {
+  if (!region.blocks.empty()) return region.blocks;
   std::vector<Block> blocks;
   for (const int plane : region.planes) {
     Block& block = blocks.emplace_back(Block{plane, grid_of(model.planes[plane], extent)});

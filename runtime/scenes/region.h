@@ -10,29 +10,6 @@
 
 namespace sg {
 
-/// A pose, perhaps given in part. It stands for the event that at least one of its bricks is on.
-struct Region {
-  struct Interval {
-    double low = 0;
-    double high = 0;
-  };
-  int symbol = 0;
-  std::array<std::optional<Interval>, 3> position;  ///< x, y, z in the grammar's units; none is the whole axis.
-  std::vector<int> planes;                          ///< Those with the attribute values asked for, ascending.
-  std::string text;                                 ///< As written, for messages.
-};
-
-struct Given {
-  Region region;
-  bool on = true;  ///< False: every brick of the region is off.
-};
-
-/// Reads `NOSE(18..22, 30..34)`, `EYE(15, 29, s = 80)`, `EYE(y = 29)` or `FACE`. Throws Error.
-Region parse_region(const Model& model, std::string_view text);
-
-/// Reads a region, or `!` and a region. Throws Error.
-Given parse_given(const Model& model, std::string_view text);
-
 /// The grid points of one plane that lie in a region, both corners included.
 struct Block {
   int plane = 0;
@@ -50,6 +27,30 @@ struct Block {
         for (int x = low[0]; x <= high[0]; x++) visit(grid.index({x, y, z}));
   }
 };
+
+/// A pose, perhaps given in part. It stands for the event that at least one of its bricks is on.
+struct Region {
+  struct Interval {
+    double low = 0;
+    double high = 0;
+  };
+  int symbol = 0;
+  std::array<std::optional<Interval>, 3> position;  ///< x, y, z in the grammar's units; none is the whole axis.
+  std::vector<int> planes;                          ///< Those with the attribute values asked for, ascending.
+  std::string text;                                 ///< As written, for messages.
+  std::vector<Block> blocks;  ///< If there are any, they are its bricks, whatever the position and the planes say.
+};
+
+struct Given {
+  Region region;
+  bool on = true;  ///< False: every brick of the region is off.
+};
+
+/// Reads `NOSE(18..22, 30..34)`, `EYE(15, 29, s = 80)`, `EYE(y = 29)` or `FACE`. Throws Error.
+Region parse_region(const Model& model, std::string_view text);
+
+/// Reads a region, or `!` and a region. Throws Error.
+Given parse_given(const Model& model, std::string_view text);
 
 /// A region's bricks, with its coordinates snapped to each plane's grid. Throws Error if it lies outside the image.
 std::vector<Block> blocks_of(const Model& model, const Extent& extent, const Region& region);

@@ -59,8 +59,8 @@ class Viewer {
   Json image(const Json& /*request*/, Packet& packet) {
     const sg::ImageView view = bench_.image();
     if (view.values.empty()) return Json::object();
-    const sg::Picture picture = sg::brightness_of(view);
-    return {{"width", picture.width}, {"height", picture.height}, {"levels", packet.attach(picture.pixels)}};
+    const sg::Picture picture = bench_.loaded().axes < 2 ? sg::brightness_of(view) : sg::channels_of(view);
+    return {{"width", picture.width}, {"height", view.layout.size[1]}, {"levels", packet.attach(picture.pixels)}};
   }
 
   Json parse(const Json& /*request*/, Packet& packet) {

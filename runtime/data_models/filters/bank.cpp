@@ -131,15 +131,34 @@ std::vector<double> Bank::settings() const {
 
 std::span<const float> Bank::samples(FeatureCache& cache) const { return samples_of(cache, channel_); }
 
+std::string Bank::key() const { return fmt::format("contrast {} {}", channel_.value_or(-1), surround_); }
+
+Needs Bank::needs(const ImageLayout& image) const {
+  constexpr double working_arrays = 5;
+  const double sample = std::ranges::max(std::span(image.spacing).first(std::max(axes_, 1)));
+  const double of_contrast = 2 * (surround_ + sample);
+  return {.reach = of_contrast + (3 * largest_scale()) + (2 * sample),
+          .survey_reach = of_contrast,
+          .features = fmt::format("{} at {}", key(), largest_scale()),
+          .feature_bytes = (static_cast<double>(scales_.size()) + working_arrays) * sizeof(float),
+          .channel = channel_};
+}
+
+std::span<const float> Bank::contrast(FeatureCache& cache) const {
+  const auto of_whole = [&](const char* name, std::span<const float> values) {
+    return cache.of_whole_image(fmt::format("{} {}", key(), name), values);
+  };
+  return cache.shared(key(), [&] { return local_contrast(cache.image().layout, samples(cache), surround_, of_whole); });
+}
+
 std::vector<const Smoothed*> Bank::smoothed(FeatureCache& cache) const {
   const ImageLayout& layout = cache.image().layout;
-  const std::string key = fmt::format("contrast {} {}", channel_.value_or(-1), surround_);
-  const auto& contrast = cache.shared(key, [&] { return local_contrast(layout, samples(cache), surround_); });
+  const std::span<const float> values = contrast(cache);
   std::vector<const Smoothed*> images;
   images.reserve(scales_.size());
   for (const double scale : scales_)
     images.push_back(
-        &cache.shared(fmt::format("{} at {}", key, scale), [&] { return smooth(layout, contrast, scale); }));
+        &cache.shared(fmt::format("{} at {}", key(), scale), [&] { return smooth(layout, values, scale); }));
   return images;
 }
 

@@ -22,6 +22,9 @@ class Bank {
   /// Everything that weights depend on.
   [[nodiscard]] std::vector<double> settings() const;
   [[nodiscard]] std::span<const float> samples(FeatureCache& cache) const;
+  [[nodiscard]] Needs needs(const ImageLayout& image) const;
+  /// The samples against their surroundings, owned by the cache.
+  std::span<const float> contrast(FeatureCache& cache) const;
   /// One image for each scale, owned by the cache.
   [[nodiscard]] std::vector<const Smoothed*> smoothed(FeatureCache& cache) const;
   /// The features of `count` samples along x, from `first` on.
@@ -33,6 +36,8 @@ class Bank {
   [[nodiscard]] double largest_scale() const;
 
  private:
+  [[nodiscard]] std::string key() const;
+
   std::vector<double> scales_;
   double surround_;
   std::optional<int> channel_;

@@ -68,8 +68,9 @@ class Filters final : public DataModel {
     std::vector<float> scores(samples.size());
     std::vector<Lanes> features(bank_.features());
     Lanes ratios;
+    const std::array<double, 3> shift = cache.grid_shift(grid.step);
     for (std::int64_t start = 0; start < grid.count(); start += grid.size[0]) {
-      const std::int64_t row = nearest_sample(layout, grid, start);
+      const std::int64_t row = nearest_sample(layout, grid, start, shift);
       for (Offset at = sample_grid.position(row); at[0] < layout.size[0]; at[0] += filters::lanes) {
         const int count = std::min(filters::lanes, layout.size[0] - at[0]);
         bank_.describe(smoothed, layout, at, count, features);
@@ -80,8 +81,11 @@ class Filters final : public DataModel {
         for (int x = 0; x < count; x++) score[x] = ratios[x] + (0 * sample[x]) + (0 * ratios[x]);
       }
     }
-    gather_nearest(layout, scores, grid, log_ratios);
+    gather_nearest(layout, scores, grid, log_ratios, shift);
   }
+
+  [[nodiscard]] Needs needs(const ImageLayout& image) const override { return bank_.needs(image); }
+  void survey(FeatureCache& cache) const override { bank_.contrast(cache); }
 
  private:
   Bank bank_;

@@ -141,10 +141,15 @@ Smoothed smooth(const ImageLayout& layout, std::span<const float> samples, doubl
   return result;
 }
 
-Floats local_contrast(const ImageLayout& layout, std::span<const float> samples, double radius) {
+Floats local_contrast(const ImageLayout& layout, std::span<const float> samples, double radius,
+                      const WholeImage& of_whole) {
+  const auto mean = [](const Statistics* whole, std::span<const float> own) {
+    return whole != nullptr ? static_cast<float>(whole->mean()) : mean_of_known(own);
+  };
+  const Statistics* all_samples = of_whole ? of_whole("samples", samples) : nullptr;
   Floats values(samples.begin(), samples.end());
   if (const auto missing = [](float value) { return !std::isfinite(value); }; std::ranges::any_of(values, missing))
-    std::ranges::replace_if(values, missing, mean_of_known(samples));
+    std::ranges::replace_if(values, missing, mean(all_samples, samples));
   if (radius == 0) return values;
   Floats spread = box_mean(layout, values, radius);
   for (std::size_t i = 0; i < values.size(); i++) {
@@ -153,7 +158,7 @@ Floats local_contrast(const ImageLayout& layout, std::span<const float> samples,
   }
   spread = box_mean(layout, std::move(spread), radius);
   // This keeps the faint noise of a flat region from being blown up.
-  const float least = (0.1F * mean_of_known(spread)) + 1e-30F;
+  const float least = (0.1F * mean(of_whole ? of_whole("spread", spread) : nullptr, spread)) + 1e-30F;
   for (std::size_t i = 0; i < values.size(); i++) values[i] /= spread[i] + least;
   return values;
 }

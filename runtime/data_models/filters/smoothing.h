@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
+#include "runtime/data_models/piece.h"
 #include "runtime/support/image.h"
 
 namespace sg::filters {
@@ -20,8 +22,12 @@ struct Smoothed {
 /// By a Gaussian, whose sigma is in the grammar's units. The image is mirrored at its edges.
 Smoothed smooth(const ImageLayout& layout, std::span<const float> samples, double sigma);
 
+/// As FeatureCache::of_whole_image.
+using WholeImage = std::function<const Statistics*(const char* name, std::span<const float> values)>;
+
 /// Each sample's distance from the mean within `radius` of it, in units of the mean distance there, so that neither
 /// brightness nor contrast matters. A radius of 0 keeps the values. A missing sample counts as the image's mean.
-std::vector<float> local_contrast(const ImageLayout& layout, std::span<const float> samples, double radius);
+std::vector<float> local_contrast(const ImageLayout& layout, std::span<const float> samples, double radius,
+                                  const WholeImage& of_whole = {});
 
 }  // namespace sg::filters

@@ -14,7 +14,10 @@ class Gaussian final : public PixelModel {
       : PixelModel(arguments),
         on_(arguments.number("on", Arguments::Range::Finite)),
         off_(arguments.number("off", Arguments::Range::Finite)),
-        sigma_(arguments.number("sigma", Arguments::Range::Positive)) {}
+        sigma_(arguments.number("sigma", Arguments::Range::Positive)) {
+    expect(std::min(on_, off_) - (plausible_sigmas * sigma_), std::max(on_, off_) + (plausible_sigmas * sigma_),
+           sigma_);
+  }
 
  private:
   void to_log_ratios(std::span<float> samples) const override {

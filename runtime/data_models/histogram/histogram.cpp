@@ -33,6 +33,7 @@ class Histogram final : public PixelModel {
     const auto longest = static_cast<double>(std::max({on_.size(), off_.size(), std::size_t{1}}));
     bins_.count = static_cast<int>(arguments.number("bins", Range::Count, longest));
     set_range(arguments, table("range", Range::Finite));
+    expect(bins_.low, bins_.high, (bins_.high - bins_.low) / (2 * plausible_sigmas));
     if (!inline_tables && weights == nullptr) return;
     const bool on_fits = fits(arguments, "on", on_);
     if (!fits(arguments, "off", off_) || !on_fits) return;

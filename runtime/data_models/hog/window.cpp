@@ -28,7 +28,7 @@ const Level& Window::level(FeatureCache& cache) const {
   const Octaves& image = octaves_of(cache);
   require_pixel_in_cell(image.layout(), cell);
   return *lazily(cache, fmt::format("hog {:.9g} {:.9g} {}", cell, angle, mirrored),
-                 [&] { return std::make_shared<const Level>(Level::covering(image, lattice())); });
+                 [&] { return std::make_shared<const Level>(Level::covering(image, placement().lattice(cache))); });
 }
 
 }  // namespace sg::hog

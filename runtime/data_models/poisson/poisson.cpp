@@ -15,7 +15,11 @@ constexpr double max_mean = 1e15;
 class Poisson final : public PixelModel {
  public:
   explicit Poisson(Arguments& arguments)
-      : PixelModel(arguments), on_(mean(arguments, "on")), off_(mean(arguments, "off")) {}
+      : PixelModel(arguments), on_(mean(arguments, "on")), off_(mean(arguments, "off")) {
+    const auto [low, high] = std::minmax(on_, off_);
+    expect(std::max(low - (plausible_sigmas * std::sqrt(low)), 0.0), high + (plausible_sigmas * std::sqrt(high + 1)),
+           std::sqrt(low));
+  }
 
  private:
   static double mean(Arguments& arguments, std::string_view name) {

@@ -35,23 +35,36 @@ class Templates final : public DataModel, private Painter {
     const Octaves& image = octaves_of(cache, settings_.channel);
     const Placement& placement = settings_.placement;
     const double step = grid.step / placement.pitch;
+    const std::array<double, 3> shift = cache.grid_shift(grid.step);
     const bool on_pixels = step > 0.5 && step < longest_step && std::abs(step - std::round(step)) < snap;
     if (on_pixels && placement.angle == 0 && !placement.mirrored) {
-      const LatticeBlock bricks{Placement{grid.step}.lattice(), grid.size[0], grid.size[1]};
+      LatticeBlock bricks{Placement{grid.step}.lattice(), grid.size[0], grid.size[1]};
+      bricks.lattice.origin = {shift[0], shift[1]};
       const ScoreMap map = log_ratios_on(bricks, static_cast<int>(std::lround(step)), image, mixture_);
       std::ranges::copy(map.values, log_ratios.begin());
     } else {
-      const Extent last{(grid.size[0] - 1) * grid.step, (grid.size[1] - 1) * grid.step};
-      const LatticeBlock points = covering_block(last, placement.lattice());
+      const Extent last{((grid.size[0] - 1) * grid.step) + shift[0], ((grid.size[1] - 1) * grid.step) + shift[1]};
+      const LatticeBlock points = covering_block(last, placement.lattice(cache));
       const ScoreMap map = log_ratios_on(points, 1, image, mixture_);
       auto out = log_ratios.begin();
       for (int y = 0; y < grid.size[1]; y++)
         for (int x = 0; x < grid.size[0]; x++)
-          *out++ = interpolate(map, points.lattice.locate({x * grid.step, y * grid.step}));
+          *out++ = interpolate(map, points.lattice.locate({(x * grid.step) + shift[0], (y * grid.step) + shift[1]}));
     }
     if (settings_.gain == 1 && settings_.bias == 0) return;
     for (float& log_ratio : log_ratios) log_ratio = finite_ratio((settings_.gain * log_ratio) + settings_.bias);
   }
+
+  [[nodiscard]] Needs needs(const ImageLayout& image) const override {
+    constexpr double smoothing = 3;  // In the window's pixels.
+    const Shape& shape = settings_.recipe.shape;
+    const Placement& placement = settings_.placement;
+    Needs needs = placement.needs(image, placement.pitch,
+                                  {(shape.columns / 2.0) + smoothing, (shape.rows / 2.0) + smoothing}, sizeof(float));
+    needs.channel = settings_.channel;
+    return needs;
+  }
+  void survey(FeatureCache& cache) const override { survey_octaves(cache, settings_.channel); }
 
   [[nodiscard]] const Painter* painter() const override { return this; }
 

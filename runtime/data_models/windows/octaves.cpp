@@ -35,7 +35,29 @@ SG_WIDE_LOOPS void mix_rows(const float* low, const float* high, float share, in
   for (int x = 0; x < count; x++) out[x] = mix(low[x], high[x], share);
 }
 
-/// Sample i of the result lies on sample 2i.
+float range_of(std::span<const float> values) {
+  float least = std::numeric_limits<float>::max();
+  float greatest = -least;
+  for (const float value : values) {
+    if ((value >= least && value <= greatest) || !std::isfinite(value)) continue;
+    least = std::min(least, value);
+    greatest = std::max(greatest, value);
+  }
+  return std::max(greatest - least, 0.0F);
+}
+
+std::span<const float> picture_of(FeatureCache& cache, std::optional<int> channel) {
+  const ImageLayout& layout = cache.image().layout;
+  if (layout.size[2] > 1) throw Error("it takes a picture, and this is a volume");
+  if (!channel && layout.kind == ImageLayout::Kind::Values && layout.channels > 1)
+    throw Error(fmt::format("it takes a picture or an array of one channel, and this has {}", layout.channels));
+  return samples_of(cache, channel);
+}
+
+std::string key_of(std::optional<int> channel) { return fmt::format("octaves {}", channel.value_or(-1)); }
+
+}  // namespace
+
 std::vector<float> halve(const float* values, std::ptrdiff_t width, std::ptrdiff_t height) {
   const std::ptrdiff_t half_width = (width + 1) / 2;
   std::vector<float> half(half_width * ((height + 1) / 2));
@@ -54,18 +76,11 @@ std::vector<float> halve(const float* values, std::ptrdiff_t width, std::ptrdiff
   return half;
 }
 
-float range_of(std::span<const float> values) {
-  float least = std::numeric_limits<float>::max();
-  float greatest = -least;
-  for (const float value : values) {
-    if ((value >= least && value <= greatest) || !std::isfinite(value)) continue;
-    least = std::min(least, value);
-    greatest = std::max(greatest, value);
-  }
-  return std::max(greatest - least, 0.0F);
+int halvings_for(const ImageLayout& layout, double detail) {
+  constexpr double most = 30;
+  const double halvings = std::log2(detail / (finest_use * std::max(layout.spacing[0], layout.spacing[1])));
+  return static_cast<int>(std::clamp(halvings, 0.0, most));
 }
-
-}  // namespace
 
 Point Lattice::locate(const Point& point) const {
   const double x = point[0] - origin[0];
@@ -76,11 +91,11 @@ Point Lattice::locate(const Point& point) const {
 
 double Lattice::pitch() const { return std::hypot(across[0], across[1]); }
 
-Octaves::Octaves(const ImageLayout& layout, std::span<const float> brightness)
+Octaves::Octaves(const ImageLayout& layout, std::span<const float> brightness, const Statistics* of_whole_image)
     : layout_(layout),
       brightness_(brightness),
       octaves_{{layout.size[0], layout.size[1]}},
-      range_(range_of(brightness)) {
+      range_(of_whole_image != nullptr ? static_cast<float>(of_whole_image->range()) : range_of(brightness)) {
   while (std::max(octaves_.back().width, octaves_.back().height) > 1) {
     const Octave& last = octaves_.back();
     octaves_.push_back({(last.width + 1) / 2, (last.height + 1) / 2, halve(values_of(last), last.width, last.height)});
@@ -88,8 +103,7 @@ Octaves::Octaves(const ImageLayout& layout, std::span<const float> brightness)
 }
 
 void Octaves::sample(const Lattice& lattice, double detail, int columns, int rows, float* out) const {
-  const double halvings = std::log2(detail / (finest_use * std::max(layout_.spacing[0], layout_.spacing[1])));
-  const int index = static_cast<int>(std::clamp(halvings, 0.0, static_cast<double>(octaves_.size() - 1)));
+  const int index = std::min(halvings_for(layout_, detail), static_cast<int>(octaves_.size()) - 1);
   const Octave& octave = octaves_[index];
   const Point density{std::ldexp(1 / layout_.spacing[0], -index), std::ldexp(1 / layout_.spacing[1], -index)};
   const auto x_of = [&](int column, int row) { return between(lattice.at(column, row)[0] * density[0], octave.width); };
@@ -121,12 +135,13 @@ void Octaves::sample(const Lattice& lattice, double detail, int columns, int row
 }
 
 const Octaves& octaves_of(FeatureCache& cache, std::optional<int> channel) {
-  const ImageLayout& layout = cache.image().layout;
-  if (layout.size[2] > 1) throw Error("it takes a picture, and this is a volume");
-  if (!channel && layout.kind == ImageLayout::Kind::Values && layout.channels > 1)
-    throw Error(fmt::format("it takes a picture or an array of one channel, and this has {}", layout.channels));
-  return cache.shared(fmt::format("octaves {}", channel.value_or(-1)),
-                      [&] { return Octaves(layout, samples_of(cache, channel)); });
+  const std::span<const float> picture = picture_of(cache, channel);
+  const std::string key = key_of(channel);
+  return cache.shared(key, [&] { return Octaves(cache.image().layout, picture, cache.of_whole_image(key, picture)); });
+}
+
+void survey_octaves(FeatureCache& cache, std::optional<int> channel) {
+  cache.of_whole_image(key_of(channel), picture_of(cache, channel));
 }
 
 }  // namespace sg::windows

@@ -26,11 +26,17 @@ struct Lattice {
   [[nodiscard]] bool upright() const { return across[1] == 0 && down[0] == 0; }
 };
 
+/// One plane, [y, x], smoothed and at half its size. Sample i of the result lies on sample 2i.
+std::vector<float> halve(const float* values, std::ptrdiff_t width, std::ptrdiff_t height);
+
+/// How often an image is halved before it is sampled `detail` apart.
+int halvings_for(const ImageLayout& layout, double detail);
+
 /// An image's brightness, halved again and again so that it can be sampled at any size without aliasing.
 class Octaves {
  public:
   /// The brightness must outlive this.
-  Octaves(const ImageLayout& layout, std::span<const float> brightness);
+  Octaves(const ImageLayout& layout, std::span<const float> brightness, const Statistics* of_whole_image = nullptr);
 
   [[nodiscard]] const ImageLayout& layout() const { return layout_; }
   /// The distance between the least and the greatest finite value.
@@ -57,5 +63,8 @@ class Octaves {
 
 /// The brightness, or one channel, shared by all who ask. Throws Error for an image that is no picture.
 const Octaves& octaves_of(FeatureCache& cache, std::optional<int> channel = {});
+
+/// What DataModel::survey does for a model that uses octaves_of().
+void survey_octaves(FeatureCache& cache, std::optional<int> channel = {});
 
 }  // namespace sg::windows

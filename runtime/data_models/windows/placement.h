@@ -14,6 +14,10 @@ struct Placement {
 
   /// Through (0, 0).
   [[nodiscard]] Lattice lattice() const;
+  /// Through the (0, 0) of the whole image, of which the cache may hold a piece.
+  [[nodiscard]] Lattice lattice(const FeatureCache& cache) const;
+  /// For windows that use octaves_of() with this detail, and reach this many points along each of their axes.
+  [[nodiscard]] Needs needs(const ImageLayout& image, double detail, const Point& reach, double bytes_per_point) const;
   bool operator==(const Placement&) const = default;
 };
 
@@ -23,7 +27,11 @@ struct LatticeBlock {
   int rows = 0;
 };
 
-/// The points that cover an image, of a lattice through (0, 0) with these steps.
+/// A block starts at a multiple of this many points where it can, so that the pieces of an image agree on which are
+/// every second, third or fourth.
+constexpr int block_alignment = 12;
+
+/// The points of a lattice that cover an image.
 LatticeBlock covering_block(const std::array<double, 3>& extent, const Lattice& steps);
 
 /// A value for each of a block of points.

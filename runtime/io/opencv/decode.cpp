@@ -33,8 +33,8 @@ extern "C" void sg_decode_image(const char* path, bool upright, const sg::ImageA
   const int channels = pages[0].channels();
   const bool colour = channels >= 3;
   const sg::ImageSink sink = allocate({.kind = colour ? sg::ImageLayout::Kind::Colour : sg::ImageLayout::Kind::Grey,
-                            .channels = channels,
-                            .size = {pages[0].cols, pages[0].rows, static_cast<int>(pages.size())}});
+                                       .channels = channels,
+                                       .size = {pages[0].cols, pages[0].rows, static_cast<int>(pages.size())}});
   cv::Mat stored;
   cv::Mat row;
   std::int64_t first = 0;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/grammar/pose.h"
 #include "runtime/io/image_file.h"
 #include "runtime/io/pictures/views.h"
 
@@ -42,9 +43,9 @@ std::vector<bool> symbols_of_chains(const Grammar& grammar) {
   return chained;
 }
 
-std::vector<std::string> captions(const Grammar& grammar, std::span<const Object> objects) {
+std::vector<std::string> captions(const Grammar& grammar, const EachObject& objects) {
   std::vector<int> counts(grammar.symbols.size());
-  for (const Object& object : objects) counts[object.symbol]++;
+  objects([&](const Object& object, const Object*) { counts[object.symbol]++; });
   std::vector<std::string> texts;
   for (std::size_t symbol = 0; symbol < counts.size(); symbol++)
     texts.push_back(fmt::format("{} {}", counts[symbol], grammar.symbols[symbol].name));
@@ -56,7 +57,7 @@ void mark(Canvas& canvas, Point at, int symbol, int thickness) {
   canvas.dot(at, marker_diameter + 2 * (thickness - 1), Canvas::colour(symbol));
 }
 
-Picture lanes(const Model& model, const ImageView& image, std::span<const Object> objects) {
+Picture lanes(const Model& model, const ImageView& image, const EachObject& objects) {
   const std::vector<std::string> texts = captions(*model.grammar, objects);
   const int top = image.values.empty() || position_axes(*model.grammar) == 0 ? 0 : plot_height;
   Canvas canvas(plot_width, top + lane_height * static_cast<int>(texts.size()));
@@ -72,14 +73,15 @@ Picture lanes(const Model& model, const ImageView& image, std::span<const Object
   };
   for (int symbol = 0; symbol < std::ssize(texts); symbol++)
     canvas.line({0, lane(symbol)}, {plot_width, lane(symbol)}, Canvas::grey(0.2F));
-  for (const Object& object : objects)
-    if (object.parent) canvas.line(place(objects[*object.parent]), place(object), Canvas::grey(0.45F));
-  for (const Object& object : objects) {
+  objects([&](const Object& object, const Object* parent) {
+    if (parent != nullptr) canvas.line(place(*parent), place(object), Canvas::grey(0.45F));
+  });
+  objects([&](const Object& object, const Object*) {
     const Point at = place(object);
     const double reach = object.box ? (*object.box)[0] * per_unit / 2 : 0;
     if (object.box) canvas.box({at.x - reach, at.y - 6}, {at.x + reach, at.y + 6}, Canvas::colour(object.symbol), 1);
     canvas.dot(at, marker_diameter, Canvas::colour(object.symbol));
-  }
+  });
   for (int symbol = 0; symbol < std::ssize(texts); symbol++)
     canvas.text({margin, lane(symbol) - 20}, texts[symbol], Canvas::colour(symbol));
   return std::move(canvas.picture);
@@ -120,7 +122,7 @@ Canvas backdrop(const ImageView& image, int width, int height, const std::vector
   return canvas;
 }
 
-Picture on_image(const Model& model, const ImageView& image, std::span<const Object> objects) {
+Picture on_image(const Model& model, const ImageView& image, const EachObject& objects) {
   const ImageLayout& layout = image.layout;
   const double zoom = zoom_for(layout);
   const auto width = static_cast<int>(std::ceil(layout.size[0] * zoom));
@@ -135,10 +137,9 @@ Picture on_image(const Model& model, const ImageView& image, std::span<const Obj
     return Point{along(0), along(1)};
   };
   const auto shown = [&](const Object& object) { return model.planes[object.plane].axes >= 2; };
-  const auto link = [&](const Object& object, int line_thickness) {
-    const bool linked = object.parent && shown(objects[*object.parent]);
-    canvas.line(place(linked ? objects[*object.parent] : object), place(object), Canvas::colour(object.symbol),
-                line_thickness);
+  const auto link = [&](const Object& object, const Object* parent, int line_thickness) {
+    const bool linked = parent != nullptr && shown(*parent);
+    canvas.line(place(linked ? *parent : object), place(object), Canvas::colour(object.symbol), line_thickness);
   };
   const std::vector<bool> chained = symbols_of_chains(*model.grammar);
   const auto is_trace = [&](const Object& object) {
@@ -146,22 +147,28 @@ Picture on_image(const Model& model, const ImageView& image, std::span<const Obj
   };
 
   const int cell = std::clamp(static_cast<int>(zoom), 1, 2 * marker_diameter);
-  for (const Object& object : objects)
+  objects([&](const Object& object, const Object*) {
     if (shown(object) && is_trace(object)) canvas.dot(place(object), cell, Canvas::colour(object.symbol));
-  for (const Object& object : objects) {
-    if (shown(object) && !is_trace(object)) link(object, chained[object.symbol] ? (cell + 2) / 3 : thickness);
+  });
+  objects([&](const Object& object, const Object* parent) {
+    if (shown(object) && !is_trace(object)) link(object, parent, chained[object.symbol] ? (cell + 2) / 3 : thickness);
     if (shown(object) && object.box)
       canvas.box(place(object, -0.5), place(object, 0.5), Canvas::colour(object.symbol), thickness);
-  }
-  for (const Object& object : objects)
+  });
+  objects([&](const Object& object, const Object*) {
     if (shown(object) && !chained[object.symbol]) mark(canvas, place(object), object.symbol, thickness);
+  });
   return std::move(canvas.picture);
 }
 
 }  // namespace
 
-Picture overlay_picture(const Model& model, const ImageView& image, std::span<const Object> objects) {
+Picture overlay_picture(const Model& model, const ImageView& image, const EachObject& objects) {
   return position_axes(*model.grammar) < 2 ? lanes(model, image, objects) : on_image(model, image, objects);
+}
+
+const char* overlay_name(const Grammar& grammar) {
+  return find_symbol(grammar, "overlay") ? "overlay-objects.png" : "overlay.png";
 }
 
 }  // namespace sg

@@ -35,8 +35,6 @@ float highest(std::span<const float> probabilities) {
   return std::bit_cast<float>(bits);
 }
 
-std::uint8_t to_byte(float value) { return static_cast<std::uint8_t>(std::min(std::max(0.0F, value + 0.5F), 255.0F)); }
-
 /// Each column spans the values that fall in it, so that a long signal loses no peak.
 void plot(Canvas& canvas, int height, std::span<const float> values, Interval range, Canvas::Ink ink, bool filled) {
   const int width = canvas.picture.width;
@@ -198,6 +196,12 @@ Picture brightness_of(const ImageView& image) {
   std::uint8_t* pixels = picture.pixels.data();
   flatten(image, [=](std::int64_t pixel, float value) { pixels[pixel] = to_byte((value - range.low) * gain); });
   return picture;
+}
+
+Picture channels_of(const ImageView& image) {
+  const ImageLayout& layout = image.layout;
+  if (layout.kind != ImageLayout::Kind::Colour || layout.size[2] > 1) return brightness_of(image);
+  return brightness_of({{.size = {layout.size[0], 3 * layout.size[1], 1}}, image.values.first(3 * layout.samples())});
 }
 
 void plot_signal(Canvas& canvas, int height, const ImageView& image) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "runtime/grammar/grid.h"
@@ -22,8 +23,17 @@ Picture image_picture(const ImageView& image, int axes);
 /// its mean along z, and several score maps their largest value.
 Picture brightness_of(const ImageView& image);
 
+/// A colour picture's red, green and blue, one below the other, on one scale like brightness_of's. Any other image
+/// gives its brightness.
+Picture channels_of(const ImageView& image);
+
 /// Plots a signal across the top of a canvas, with its lowest and highest values noted.
 void plot_signal(Canvas& canvas, int height, const ImageView& image);
+
+/// The nearest level from 0 to 255; 0 for NaN.
+inline std::uint8_t to_byte(float value) {
+  return static_cast<std::uint8_t>(std::min(std::max(0.0F, value + 0.5F), 255.0F));
+}
 
 constexpr int plot_width = 960;
 constexpr int plot_height = 200;

@@ -31,8 +31,8 @@ Page::Page(Handle& file) : file_(&file), bits_(file.field<std::uint16_t>(TIFFTAG
   const auto height = file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
   const bool tiled = TIFFIsTiled(file.get()) != 0;
   const auto across = tiled ? file.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : width;
-  const auto down =
-      tiled ? file.field<std::uint32_t>(TIFFTAG_TILELENGTH) : std::min(height, file.field(TIFFTAG_ROWSPERSTRIP, height));
+  const auto down = tiled ? file.field<std::uint32_t>(TIFFTAG_TILELENGTH)
+                          : std::min(height, file.field(TIFFTAG_ROWSPERSTRIP, height));
   if (std::min({width, height, across, down}) == 0 || std::max({width, height, across, down}) > longest_side)
     damaged(file);
   if (file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) > 1)

@@ -78,7 +78,8 @@ class Source final : public ImageSource {
         const Area part = whole & stored;
         part.for_each_row([&](const Area::Point& at) {
           page.convert(block_, at[1] - whole.low[1], at[0] - whole.low[0], part.length(0), row_);
-          const std::int64_t first = start + ((at[0] - stored.low[0]) * stride[0]) + ((at[1] - stored.low[1]) * stride[1]);
+          const std::int64_t first =
+              start + ((at[0] - stored.low[0]) * stride[0]) + ((at[1] - stored.low[1]) * stride[1]);
           for (int channel = 0; channel < interleaved; channel++) {
             float* to = &values[((layer + channel) * area.count()) + first];
             for (int x = 0; x < part.length(0); x++) to[x * stride[0]] = row_[(x * interleaved) + channel];

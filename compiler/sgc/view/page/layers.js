@@ -5,6 +5,19 @@ function bitmap(width, height, levels, colourOfLevel) {
   const table = new Uint32Array(new Uint8ClampedArray(Array.from({ length: 256 }, (_, i) => colourOfLevel(i)).flat()).buffer);
   const pixels = new Uint32Array(levels.length);
   for (let i = 0; i < levels.length; i++) pixels[i] = table[levels[i]];
+  return canvasOf(width, height, pixels);
+}
+
+// The levels are all the reds, then the greens, then the blues.
+function colourBitmap(width, height, levels) {
+  const count = width * height;
+  const pixels = new Uint8Array(4 * count).fill(255);
+  for (let channel = 0; channel < 3; channel++)
+    for (let i = 0; i < count; i++) pixels[4 * i + channel] = levels[channel * count + i];
+  return canvasOf(width, height, pixels);
+}
+
+function canvasOf(width, height, pixels) {
   const canvas = new OffscreenCanvas(width, height);
   canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(pixels.buffer), width), 0, 0);
   return canvas;
@@ -15,6 +28,7 @@ export function imageLayer(answer, axes) {
   if (!answer.levels) return null;
   const levels = answer.array(Uint8Array, answer.levels);
   if (axes < 2) return { heights: Float32Array.from(levels, (level) => level / 255) };
+  if (levels.length > answer.width * answer.height) return { bitmap: colourBitmap(answer.width, answer.height, levels) };
   return { bitmap: bitmap(answer.width, answer.height, levels, (level) => [level, level, level, 255]) };
 }
 
