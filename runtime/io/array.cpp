@@ -155,8 +155,10 @@ StoredArray ArrayFile::stored(std::size_t entry, int axes, const std::filesystem
     const NpySource source = member_source(archive_->zip.get(), archive_->members.at(entry));
     File copy = writing(scratch, [&] { return File::temporary(scratch); });
     std::vector<char> buffer(1 << 20);
-    for (std::int64_t done = 0; const std::size_t count = source.read(buffer); done += static_cast<int>(count)) {
+    std::int64_t done = 0;
+    while (const std::size_t count = source.read(buffer)) {
       writing(scratch, [&] { copy.write_at(done, std::span(buffer).first(count)); });
+      done += static_cast<std::int64_t>(count);
       pulse();
     }
     return {std::move(copy), path_, axes};

@@ -40,22 +40,23 @@ std::vector<double> distances_to_border(const Model& model, const std::vector<bo
 }
 
 void note_needs(Band& band, const Observer& observer, const ImageLayout& image) {
-  std::set<int> halvings;
-  double largest_step = 0;
+  std::map<int, Band::Look> by_halvings;
   for (const int plane : band.planes) {
     if (!observer.observes(plane)) continue;
     const Needs needs = observer.data_model(plane).needs(image);
     if (const Symbol& symbol = band.model->grammar->symbols[band.model->planes[plane].symbol]; std::isinf(needs.reach))
       throw Error(fmt::format("`observe {} ~ {}` needs the whole image", symbol.name, symbol.observation->model));
-    band.data_reach = std::max(band.data_reach, needs.reach);
-    largest_step = std::max(largest_step, band.periods[plane]);
-    halvings.insert(needs.halvings);
+    Band::Look& look = by_halvings[needs.halvings];
+    look.planes.push_back(plane);
+    // A tile's grids start and end on their own points.
+    look.reach = std::max(look.reach, needs.reach + (2 * band.periods[plane]));
   }
-  if (halvings.empty()) return;
-  band.data_reach += 2 * largest_step;  // A tile's grids start and end on their own points.
-  band.halvings = *halvings.begin();
-  band.alignment = 1 << *halvings.rbegin();
-  band.feature_bytes = feature_bytes(observer, band.planes, image);
+  for (auto& [halvings, look] : by_halvings) {
+    if (band.looks.empty()) band.halvings = halvings;
+    look.alignment = 1 << halvings;
+    look.feature_bytes = feature_bytes(observer, look.planes, image);
+    band.looks.push_back(std::move(look));
+  }
 }
 
 Band band_of(const Model& model, std::span<const Family> all, std::span<const Family> own) {
@@ -94,12 +95,12 @@ Band band_of(const Model& model, std::span<const Family> all, std::span<const Fa
 
 }  // namespace
 
-Area Band::samples_for(const Area& window, const ImageLayout& image) const {
+Area Band::Look::samples_for(const Area& window, const ImageLayout& image) const {
   Area area;
   for (int axis = 0; axis < 3; axis++) {
-    const double reach = std::ceil(data_reach / image.spacing[axis]) + 1;
-    area.low[axis] = static_cast<int>(std::max(window.low[axis] - reach, 0.0)) / alignment * alignment;
-    area.high[axis] = std::min(round_up(window.high[axis] + reach, alignment), image.size[axis]);
+    const double margin = std::ceil(reach / image.spacing[axis]) + 1;
+    area.low[axis] = static_cast<int>(std::max(window.low[axis] - margin, 0.0)) / alignment * alignment;
+    area.high[axis] = std::min(round_up(window.high[axis] + margin, alignment), image.size[axis]);
   }
   return area;
 }

@@ -24,11 +24,18 @@ struct Band {
   std::vector<int> planes;      ///< Those that are not absent.
   Family own;                   ///< The largest distances of the families that it owns.
 
-  // What its data models take.
-  double data_reach = 0;
-  int halvings = 0;   ///< The image is read at this level,
-  int alignment = 1;  ///< from a multiple of this many samples.
-  double feature_bytes = 0;
+  /// Planes whose data models look at the image in about the same detail, and are run together.
+  struct Look {
+    std::vector<int> planes;
+    double reach = 0;
+    int alignment = 1;  ///< Its piece of the image starts at a multiple of this many samples.
+    double feature_bytes = 0;
+
+    /// The samples that it needs for a window.
+    [[nodiscard]] Area samples_for(const Area& window, const ImageLayout& image) const;
+  };
+  std::vector<Look> looks;
+  int halvings = 0;  ///< The image is read at this level.
 
   Cut cut;
   std::int64_t engine_bytes = 0;  ///< What a tile's engine may take.
@@ -37,8 +44,6 @@ struct Band {
   [[nodiscard]] bool has_helpers() const {
     return !std::ranges::all_of(planes, [&](int plane) { return owns(plane); });
   }
-  /// The samples that the data models need for a window.
-  [[nodiscard]] Area samples_for(const Area& window, const ImageLayout& image) const;
 };
 
 /// Each plane is owned by one band. Their cuts are yet to be chosen. The observer is null without an image.

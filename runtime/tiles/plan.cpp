@@ -69,14 +69,17 @@ class Fitter {
     Workload tile = work_;
     tile.has_image = false;
     tile.tile = window;
-    double samples = work_.has_image ? 1 : 0;
-    for (int axis = 0; axis < 3; axis++)
-      samples *= std::min<double>(image.size[axis],
-                                  window[axis] + (2 * ((band_.data_reach / image.spacing[axis]) + band_.alignment)));
     constexpr int derived_images = 2;  // Its brightness, and what a plane's ratios are first written to.
     const double per_sample = std::ldexp((image.channels + derived_images) * sizeof(float), -2 * band_.halvings);
-    return command_bytes(*band_.model, tile) + (samples * (per_sample + band_.feature_bytes)) + budget_.held +
-           (budget_.picture_values() * sizeof(float));
+    double looking = 0;
+    for (const Band::Look& look : band_.looks) {
+      double samples = 1;
+      for (int axis = 0; axis < 3; axis++)
+        samples *= std::min<double>(image.size[axis],
+                                    window[axis] + (2 * ((look.reach / image.spacing[axis]) + look.alignment)));
+      looking = std::max(looking, samples * (per_sample + look.feature_bytes));
+    }
+    return command_bytes(*band_.model, tile) + looking + budget_.held + (budget_.picture_values() * sizeof(float));
   }
 
   [[nodiscard]] double bytes(const Area::Point& window) const {
@@ -141,8 +144,9 @@ Plan plan_tiles(const std::shared_ptr<const Model>& model, const Observer* obser
   return plan;
 } catch (const Error& error) {
   const double whole = total_of(estimate_footprint(*model, work.layout.extent())) + command_bytes(*model, work);
-  throw Error(fmt::format("this run needs {} or more, the memory limit is {}, and tiles do not help: {}",
-                          bp::describe_bytes(whole), bp::describe_bytes(budget.limit), error.what()));
+  throw Error(fmt::format(
+      "this run does not fit the memory limit of {1}: whole, it needs at least {0}, and tiles do not help, since {2}",
+      bp::describe_bytes(whole), bp::describe_bytes(budget.limit), error.what()));
 }
 
 }  // namespace sg::tiles

@@ -37,7 +37,7 @@ TileEvidence::TileEvidence(const Band& band, const TileGrids& grids, const Area&
   std::ranges::copy_if(band.planes, std::back_inserter(wanted_),
                        [&](int plane) { return with_helpers || band.owns(plane); });
   for (const EvidenceFile& file : sources.files) add_file(file);
-  if (sources.image != nullptr) add_image(window);
+  for (const Band::Look& look : band.looks) add_image(look, window);
   for (const int plane : wanted_) mend_edges(plane);
   for (auto& [symbol, positions] : positions_) {
     const int plane = band.model->symbols[symbol].first;
@@ -81,16 +81,18 @@ void TileEvidence::add_file(const EvidenceFile& file) {
   add_layer(file.arrays[0], 0, first, positions.step, positions.values);
 }
 
-void TileEvidence::add_image(const Area& window) {
+void TileEvidence::add_image(const Band::Look& look, const Area& window) {
+  std::vector<int> planes;
+  std::ranges::set_intersection(look.planes, wanted_, std::back_inserter(planes));
+  if (planes.empty()) return;
   const ImageLayout& whole = sources_.layout;
-  const Area samples = band_.samples_for(window, whole);
+  const Area samples = look.samples_for(window, whole);
   const Image image = sources_.image->piece(halved(samples, band_.halvings));
   Piece piece{.statistics = sources_.statistics};
   for (int axis = 0; axis < 3; axis++) piece.origin[axis] = samples.low[axis] * whole.spacing[axis];
   FeatureCache features(image.view(), &piece);
-  sources_.parallel_for(wanted_.size(), [&](std::size_t index) {
-    const int plane = wanted_[index];
-    if (!sources_.observer.observes(plane)) return;
+  sources_.parallel_for(planes.size(), [&](std::size_t index) {
+    const int plane = planes[index];
     const Plane& own = band_.model->planes[plane];
     const Grid grid = grid_of(own, image.layout.extent());
     std::vector<float> log_ratios(grid.count());

@@ -26,7 +26,7 @@ class TileEvidence {
   void hand_to(Session& session, bool with_helpers) const;
 
  private:
-  void add_image(const Area& window);
+  void add_image(const Band::Look& look, const Area& window);
   void add_file(const EvidenceFile& file);
   /// Adds the ratios of some points to those of a tile's.
   void add(int symbol, const Area& from, std::span<const float> log_ratios, const Area& to,

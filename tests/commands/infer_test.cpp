@@ -137,8 +137,8 @@ TEST_CASE_FIXTURE(Workplace, "the memory limit counts what the command holds bes
   write("lone.sg", "symbol A: (x, y) root 1e-6;");
   CHECK_MENTIONS(refused(1, "infer lone.sg --size 4x4 --memory 20M -o out"), "the program with its input and results");
   const std::string run = "infer lone.sg --size 1000x1000 --memory 170M -o out";
-  CHECK_MENTIONS(refused(1, run + " --given A(1..2,1) --given A(3..4,1) --given A(5..6,1) --ask A(1..9,2)"), "A takes");
-  done(run);
+  CHECK_MENTIONS(done(run + " --given A(1..2,1) --given A(3..4,1) --given A(5..6,1) --ask A(1..9,2)"), "tiles");
+  CHECK(done(run).find("tiles") == std::string::npos);
 }
 
 TEST_CASE_FIXTURE(Workplace, "an input is never replaced by a result") {

@@ -30,9 +30,9 @@ TEST_CASE_FIXTURE(Workplace, "the program tidies up after a signal, and then die
 }
 
 TEST_CASE_FIXTURE(Workplace, "a damaged image gets one line of error, the program's own") {
-  write("bad.tif", std::string("II*\0\x08\0\0\0\0\0\0\0\0\0", 14));
-  CHECK(std::system("'" SGC_PROGRAM "' infer std.curves bad.tif -o out 2> errors") != 0);
-  CHECK(read("errors") == "error: cannot read bad.tif: it is damaged, or not an image in a known format\n");
+  write("bad.pgm", "P5 4 4 255 cut");
+  CHECK(std::system("'" SGC_PROGRAM "' infer std.curves bad.pgm -o out 2> errors") != 0);
+  CHECK(read("errors") == "error: cannot read bad.pgm: it is damaged, or not an image in a known format\n");
 }
 
 }  // namespace

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.keys import Keys
@@ -133,3 +134,17 @@ def test_saving_reloads_and_names_stay_text(browser, view):
     Path("part.sg").write_text("symbol B: (x) root 0.5;\n")
     page.wait_for("#symbols", "^B50$")
     assert page.text("#errors") == ""
+
+
+def test_a_colour_picture_is_shown_in_colour(browser, view):
+    Image.new("RGB", (40, 30), (20, 60, 250)).save("blue.png")
+    Path("lone.sg").write_text("symbol A: (x, y) root 0; observe A ~ gaussian(on = 200, off = 70, sigma = 20);")
+    Page(browser, view("lone.sg", "blue.png"), (40, 30))
+    middle = "const c = document.querySelector('canvas'); return [...c.getContext('2d')"
+    middle += ".getImageData(c.width / 2, c.height / 2, 1, 1).data]"
+
+    def is_blue(_):
+        red, green, blue, _ = browser.execute_script(middle)
+        return red < green < blue / 2
+
+    WebDriverWait(browser, 60, poll_frequency=0.05).until(is_blue)

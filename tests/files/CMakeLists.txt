@@ -1,0 +1,6 @@
+add_test(NAME file_tests COMMAND ${Python_EXECUTABLE} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR})
+set(environment "SGC=$<TARGET_FILE:sgc>" "SG_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
+if(TARGET sg_mpi AND MPIEXEC_EXECUTABLE)
+  list(APPEND environment "SG_MPIEXEC=${MPIEXEC_EXECUTABLE}")
+endif()
+set_tests_properties(file_tests PROPERTIES ENVIRONMENT "${environment}")
