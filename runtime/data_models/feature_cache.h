@@ -29,6 +29,11 @@ class FeatureCache {
     return std::any_cast<const decltype(make())&>(slot);
   }
 
+  [[nodiscard]] bool holds(const std::string& key) {
+    const std::scoped_lock lock(mutex_);
+    return cache_.contains(key);
+  }
+
   /// Throws Error if the image has no such channel.
   [[nodiscard]] std::span<const float> channel(int index) const;
   /// A picture's brightness, or an array's only channel. Throws Error for an array with several.

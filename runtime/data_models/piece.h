@@ -17,8 +17,9 @@ struct Needs {
 
   /// How far from a brick a sample can change its ratio. Without a bound the image cannot be cut.
   double reach = unbounded;
-  /// It sees the image only after this many halvings, as windows::halve makes them.
+  /// It sees the image only after this many halvings, as windows::halve makes them, or up to two more.
   int halvings = 0;
+  bool scores_parses = false;  ///< See DataModel::scorer.
   /// Set if it uses statistics of the whole image: the reach of what DataModel::survey computes.
   std::optional<double> survey_reach;
   std::string features;      ///< Planes that name the same features share them.

@@ -11,8 +11,7 @@ namespace {
 
 using Role = Band::Role;
 
-constexpr double reach_ratio = 4.1;  ///< Within a band: two octaves of scale.
-constexpr double small_reach = 32;   ///< In samples. Below it, margins cost too little to tell apart.
+constexpr double small_reach = 32;  ///< In samples. Below it, margins cost too little to tell apart.
 constexpr double fringe_scales = 1.5;
 constexpr double shrinking = 0x1p40;  ///< A power of 2 keeps the ratios of a family's steps exact.
 
@@ -40,20 +39,23 @@ std::vector<double> distances_to_border(const Model& model, const std::vector<bo
 }
 
 void note_needs(Band& band, const Observer& observer, const ImageLayout& image) {
+  constexpr int scoring = -1;
   std::map<int, Band::Look> by_halvings;
   for (const int plane : band.planes) {
     if (!observer.observes(plane)) continue;
     const Needs needs = observer.data_model(plane).needs(image);
     if (const Symbol& symbol = band.model->grammar->symbols[band.model->planes[plane].symbol]; std::isinf(needs.reach))
       throw Error(fmt::format("`observe {} ~ {}` needs the whole image", symbol.name, symbol.observation->model));
-    Band::Look& look = by_halvings[needs.halvings];
+    Band::Look& look = by_halvings[needs.scores_parses ? scoring : needs.halvings];
+    band.halvings =
+        by_halvings.size() == 1 && look.planes.empty() ? needs.halvings : std::min(band.halvings, needs.halvings);
+    look.alignment = std::max(look.alignment, 1 << std::min(needs.halvings + 2, 30));
+    look.scores_parses = needs.scores_parses;
     look.planes.push_back(plane);
     // A tile's grids start and end on their own points.
     look.reach = std::max(look.reach, needs.reach + (2 * band.periods[plane]));
   }
   for (auto& [halvings, look] : by_halvings) {
-    if (band.looks.empty()) band.halvings = halvings;
-    look.alignment = 1 << halvings;
     look.feature_bytes = feature_bytes(observer, look.planes, image);
     band.looks.push_back(std::move(look));
   }
@@ -106,7 +108,7 @@ Area Band::Look::samples_for(const Area& window, const ImageLayout& image) const
 }
 
 std::vector<Band> bands_of(const std::shared_ptr<const Model>& model, std::vector<Family> families,
-                           const Observer* observer, const ImageLayout& image) {
+                           const Observer* observer, const ImageLayout& image, double reach_ratio) {
   const auto width = [&](const Family& family) { return widest(family, image); };
   std::ranges::stable_sort(families, {}, width);
   std::vector<Band> bands;

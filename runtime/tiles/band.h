@@ -30,6 +30,7 @@ struct Band {
     double reach = 0;
     int alignment = 1;  ///< Its piece of the image starts at a multiple of this many samples.
     double feature_bytes = 0;
+    bool scores_parses = false;  ///< One look has all the planes that do.
 
     /// The samples that it needs for a window.
     [[nodiscard]] Area samples_for(const Area& window, const ImageLayout& image) const;
@@ -46,9 +47,10 @@ struct Band {
   }
 };
 
-/// Each plane is owned by one band. Their cuts are yet to be chosen. The observer is null without an image.
+/// Each plane is owned by one band, within which reaches differ by at most a ratio. Their cuts are yet to be chosen.
+/// The observer is null without an image.
 std::vector<Band> bands_of(const std::shared_ptr<const Model>& model, std::vector<Family> families,
-                           const Observer* observer, const ImageLayout& image);
+                           const Observer* observer, const ImageLayout& image, double reach_ratio);
 
 /// Scales within this ratio may be one object's.
 constexpr double nearby_scales = 2.01;

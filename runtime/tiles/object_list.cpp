@@ -17,6 +17,7 @@ class Restorer {
     object.id = id;
     object.position = stored.position;
     object.probability = static_cast<double>(stored.millionths) / StoredObject::certain;
+    object.score = std::isnan(stored.score) ? std::nullopt : std::optional<double>(stored.score);
     object.parent.reset();
     if (stored.parent < 0) return visit_(object, nullptr);
     object.parent = stored.parent;

@@ -13,6 +13,8 @@ constexpr double low_redundancy = 1.5;
 constexpr double high_redundancy = 4;  ///< Past it, chains are followed less far.
 constexpr double most_redundancy = 16;
 constexpr double fewest_links = 8;
+constexpr double one_octave = 2.05;
+constexpr double two_octaves = 4.1;
 constexpr int largest_quantum = 64;
 constexpr double allocator_share = 0.03;
 
@@ -115,11 +117,8 @@ class Fitter {
   const Budget& budget_;
 };
 
-}  // namespace
-
-Plan plan_tiles(const std::shared_ptr<const Model>& model, const Observer* observer, const Workload& work,
-                std::span<const Tie> ties, const Budget& budget, std::optional<double> overlap) try {
-  Plan plan{bands_of(model, families_of(*model, ties), observer, work.layout)};
+Plan plan_for(std::vector<Band> bands, const Workload& work, const Budget& budget, std::optional<double> overlap) {
+  Plan plan{std::move(bands)};
   const Area::Point& size = work.layout.size;
   bool shortened = false;
   bool aligned = true;
@@ -142,6 +141,19 @@ Plan plan_tiles(const std::shared_ptr<const Model>& model, const Observer* obser
         "the steps of linked bricks have no common multiple, so in a tile a child may count from a neighbour of the "
         "grid point that it would in the whole image");
   return plan;
+}
+
+}  // namespace
+
+Plan plan_tiles(const std::shared_ptr<const Model>& model, const Observer* observer, const Workload& work,
+                std::span<const Tie> ties, const Budget& budget, std::optional<double> overlap) try {
+  const std::vector<Family> families = families_of(*model, ties);
+  try {
+    return plan_for(bands_of(model, families, observer, work.layout, two_octaves), work, budget, overlap);
+  } catch (const Error&) {
+    // Narrower bands repeat more work, but have smaller tiles.
+    return plan_for(bands_of(model, families, observer, work.layout, one_octave), work, budget, overlap);
+  }
 } catch (const Error& error) {
   const double whole = total_of(estimate_footprint(*model, work.layout.extent())) + command_bytes(*model, work);
   throw Error(fmt::format(

@@ -65,6 +65,7 @@ void store_objects(const std::filesystem::path& path, std::span<const Object> ob
     if (role < Role::Fringe || depth < -0.5) continue;
     indices[object.id] = static_cast<int>(stored.size());
     stored.push_back({.position = object.position,
+                      .score = static_cast<float>(object.score.value_or(NAN)),
                       .plane = object.plane,
                       .millionths = static_cast<int>(std::lround(object.probability * StoredObject::certain)),
                       .run = static_cast<std::uint16_t>(run),

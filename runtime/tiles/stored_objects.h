@@ -15,6 +15,7 @@ struct StoredObject {
 
   Vector3 position{};
   std::array<float, 3> to_parent{};
+  float score = NAN;
   std::int32_t plane = 0;
   std::int32_t parent_plane = none;
   std::int32_t parent = none;      ///< An index in the tile's file, or `elsewhere` if the tile does not report it.

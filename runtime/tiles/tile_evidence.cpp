@@ -4,6 +4,7 @@
 
 #include "runtime/data_models/log_ratios.h"
 #include "runtime/tiles/pyramid.h"
+#include "runtime/tiles/tile_scorer.h"
 
 namespace sg::tiles {
 namespace {
@@ -91,16 +92,23 @@ void TileEvidence::add_image(const Band::Look& look, const Area& window) {
   Piece piece{.statistics = sources_.statistics};
   for (int axis = 0; axis < 3; axis++) piece.origin[axis] = samples.low[axis] * whole.spacing[axis];
   FeatureCache features(image.view(), &piece);
-  sources_.parallel_for(planes.size(), [&](std::size_t index) {
-    const int plane = planes[index];
+  const auto points_of = [&](int plane) {
     const Plane& own = band_.model->planes[plane];
     const Grid grid = grid_of(own, image.layout.extent());
-    std::vector<float> log_ratios(grid.count());
+    Area points = points_in(samples, own.step, own.axes, whole);
+    for (int axis = 0; axis < 3; axis++) points.high[axis] = points.low[axis] + grid.size[axis];
+    return points;
+  };
+  sources_.parallel_for(planes.size(), [&](std::size_t index) {
+    const int plane = planes[index];
+    std::vector<float> log_ratios(points_of(plane).count());
     sources_.observer.score(features, plane, log_ratios);
-    Area scored = points_in(samples, own.step, own.axes, whole);
-    for (int axis = 0; axis < 3; axis++) scored.high[axis] = scored.low[axis] + grid.size[axis];
-    add(own.symbol, scored, log_ratios, grids_.points(plane), planes_[plane]);
+    add(band_.model->planes[plane].symbol, points_of(plane), log_ratios, grids_.points(plane), planes_[plane]);
   });
+  if (!look.scores_parses) return;
+  std::vector<TileScorer::Points> points(planes_.size());
+  for (const int plane : band_.planes) points[plane] = {points_of(plane), grids_.points(plane)};
+  scorer_ = std::make_shared<TileScorer>(sources_.observer.scorer(features), std::move(points));
 }
 
 void TileEvidence::mend_edges(int plane) {
@@ -122,6 +130,7 @@ void TileEvidence::mend_edges(int plane) {
 }
 
 void TileEvidence::hand_to(Session& session, bool with_helpers) const {
+  session.set_scorer(scorer_);
   const auto handed = [&](int plane, std::span<const float> values) {
     return with_helpers || band_.owns(plane) ? values : std::span<const float>();
   };

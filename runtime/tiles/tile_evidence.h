@@ -39,6 +39,7 @@ class TileEvidence {
   std::vector<int> wanted_;
   std::vector<std::vector<float>> planes_;
   std::map<int, SymbolEvidence::Positions> positions_;  ///< By symbol.
+  std::shared_ptr<const ParseScorer> scorer_;
 };
 
 }  // namespace sg::tiles

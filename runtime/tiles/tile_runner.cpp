@@ -104,6 +104,7 @@ void TileRunner::run_whole(const Tile& tile) {
   });
   totals_.add(own);
   if (!tile.core.empty()) write(tile, grids);
+  session_->set_scorer(nullptr);  // It holds the tile's features.
 }
 
 void TileRunner::write(const Tile& tile, const TileGrids& grids) {

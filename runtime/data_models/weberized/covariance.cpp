@@ -58,7 +58,7 @@ struct ProductSums::State {
     return near;
   }
 
-  void add(const Level& level, const Area& area) {
+  void add(const Level& level, const Rectangle& area) {
     const int rows = area.bottom - area.top;
     std::vector<Spectrum> spectra;
     Tile inside(rows * width);

@@ -34,11 +34,6 @@ struct Opponent {
   Octaves octaves;
 };
 
-const Octaves& brightness_of(FeatureCache& cache, const Bank& bank) {
-  const bool stack = reads_channels(bank) && cache.image().layout.kind == ImageLayout::Kind::Values;
-  return octaves_of(cache, stack ? std::optional(0) : std::nullopt);
-}
-
 /// Null for a colour that the image lacks.
 const Octaves* source_of(FeatureCache& cache, const Filter& filter, const Octaves& brightness) {
   if (filter.source == Source::Brightness) return &brightness;
@@ -132,7 +127,7 @@ Lattice pixel_lattice(const Lattice& cells, int margin) {
 }
 
 Level weberize(FeatureCache& cache, const Recipe& recipe, const LatticeBlock& block) {
-  const Octaves& brightness = brightness_of(cache, recipe.bank);
+  const Octaves& brightness = octaves_of(cache, brightness_channel(cache.image().layout, recipe.bank));
   Level level({block.columns, block.rows}, static_cast<int>(recipe.bank.size()));
   Surround surround(brightness.layout(), block, recipe.surround);
   KernelPool kernels(brightness, gain_of(brightness), block);
@@ -150,13 +145,23 @@ Level weberize(FeatureCache& cache, const Recipe& recipe, const LatticeBlock& bl
   return level;
 }
 
+void survey_sources(FeatureCache& cache, const Recipe& recipe) {
+  survey_octaves(cache, brightness_channel(cache.image().layout, recipe.bank));
+  for (const Filter& filter : recipe.bank)
+    if (filter.source == Source::Channel) survey_octaves(cache, filter.channel);
+}
+
+std::optional<int> brightness_channel(const ImageLayout& image, const Bank& bank) {
+  return reads_channels(bank) && image.kind == ImageLayout::Kind::Values ? std::optional(0) : std::nullopt;
+}
+
 std::shared_ptr<const Features> features_of(FeatureCache& cache, const Recipe& recipe, const Placement& placement) {
   const std::string key =
       fmt::format("weberized {} {:.9g} {:.9g} {}", recipe.key(), placement.pitch, placement.angle, placement.mirrored);
   return lazily(cache, key, [&] {
     const ImageLayout& layout = cache.image().layout;
     require_pixel_in_cell(layout, placement.pitch);
-    const LatticeBlock block = covering_block(layout.extent(), placement.lattice());
+    const LatticeBlock block = covering_block(layout.extent(), placement.lattice(cache));
     return std::make_shared<const Features>(Features{block.lattice, weberize(cache, recipe, block)});
   });
 }

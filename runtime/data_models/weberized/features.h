@@ -26,6 +26,12 @@ Level weberize(FeatureCache& cache, const Recipe& recipe, const windows::Lattice
 /// The lattice of the pixels that kernels see, from one that many pixels before the first cell's.
 windows::Lattice pixel_lattice(const windows::Lattice& cells, int margin);
 
+/// The channel that stands for the brightness, in a stack of maps.
+std::optional<int> brightness_channel(const ImageLayout& image, const Bank& bank);
+
+/// DataModel::survey for weberize().
+void survey_sources(FeatureCache& cache, const Recipe& recipe);
+
 /// The features of a whole image.
 struct Features {
   windows::Lattice lattice;

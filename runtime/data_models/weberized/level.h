@@ -7,7 +7,7 @@
 namespace sg::weberized {
 
 /// A block of cells. It includes its left and top, but not its right and bottom.
-struct Area {
+struct Rectangle {
   int left = 0;
   int top = 0;
   int right = 0;

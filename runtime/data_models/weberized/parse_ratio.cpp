@@ -39,8 +39,8 @@ bool same_lattice(const Reading& a, const Reading& b) {
          p.mirrored == q.mirrored;
 }
 
-Area area_of(std::span<const Cell> points) {
-  Area area{points[0][0], points[0][1], 0, 0};
+Rectangle area_of(std::span<const Cell> points) {
+  Rectangle area{points[0][0], points[0][1], 0, 0};
   for (const auto& [x, y] : points)
     area = {std::min(area.left, x), std::min(area.top, y), std::max(area.right, x + 1), std::max(area.bottom, y + 1)};
   return area;

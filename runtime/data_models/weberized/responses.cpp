@@ -86,7 +86,7 @@ std::size_t Responses::start(std::size_t pattern, int row) const {
   return ((pattern * tiles_.rows * tile_rows) + row) * tiles_.columns * tile_columns;
 }
 
-void Responses::cover(const Area& area) {
+void Responses::cover(const Rectangle& area) {
   const std::scoped_lock lock(mutex_);
   for (int y = std::max(area.top, 0) / tile_rows; y < tiles_.rows && y * tile_rows < area.bottom; y++)
     for (int x = std::max(area.left, 0) / tile_columns; x < tiles_.columns && x * tile_columns < area.right; x++) {

@@ -15,7 +15,7 @@ class Responses {
 
   [[nodiscard]] const Shape& shape() const { return level_.shape(); }
   /// Makes these points ready to be read, as far as they are in the level.
-  void cover(const Area& area);
+  void cover(const Rectangle& area);
   void cover_all() { cover({0, 0, shape().columns, shape().rows}); }
   [[nodiscard]] const float* line(std::size_t pattern, int row) const { return &values_[start(pattern, row)]; }
 

@@ -4,7 +4,7 @@
 
 namespace sg::weberized {
 
-Area reach_of(const Stencil& stencil) {
+Rectangle reach_of(const Stencil& stencil) {
   const auto [left, right] =
       std::ranges::minmax(stencil.taps, {}, [](const Stencil::Tap& tap) { return tap.offset[0]; });
   return {left.offset[0], stencil.taps.front().offset[1], right.offset[0] + 1, stencil.taps.back().offset[1] + 1};

@@ -5,7 +5,7 @@
 namespace sg::weberized {
 
 /// The offsets that a stencil with taps spans.
-Area reach_of(const Stencil& stencil);
+Rectangle reach_of(const Stencil& stencil);
 
 /// The offset of the tap nearest to the mean.
 Offset middle_tap(const Stencil& stencil);

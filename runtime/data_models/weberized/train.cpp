@@ -194,8 +194,8 @@ class Trainer {
   /// Counts the windows that lie in the image, with their middles in no example.
   void count_null(const Features& features, const Look& look, std::size_t entry, std::span<double> counts) const {
     const auto [columns, rows] = look.summary().shape;
-    const Area inside{columns / 2, rows / 2, features.level.shape().columns - (columns / 2),
-                      features.level.shape().rows - (rows / 2)};
+    const Rectangle inside{columns / 2, rows / 2, features.level.shape().columns - (columns / 2),
+                           features.level.shape().rows - (rows / 2)};
     Responses responses(features.level, {&look.summary(), 1});
     responses.cover(inside);
     for (int y = inside.top; y < inside.bottom; y++)
