@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "runtime/io/module.h"
 #include "runtime/io/opencv/decode.h"
@@ -67,18 +66,6 @@ ImageLayout admitted(const ArrayFile& file, const ImageOptions& options) {
 
 Shape shape_of(const ImageLayout& layout) { return {layout.channels, layout.size[2], layout.size[1], layout.size[0]}; }
 
-/// OpenCV fills the lost part of a cut JPEG with grey, so look for the end marker after the picture's own scan.
-void require_whole_jpeg(const fs::path& path) {
-  const std::string bytes = read_bytes(path, std::numeric_limits<std::int64_t>::max());
-  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]); };
-  constexpr int marker = 0xFF;
-  constexpr int start_of_scan = 0xDA;
-  std::size_t at = jpeg_magic.size();
-  while (at + 4 <= bytes.size() && byte(at) == marker && byte(at + 1) != start_of_scan)
-    at += byte(at + 1) == marker ? 1 : 2 + (byte(at + 2) << 8 | byte(at + 3));
-  if (bytes.find("\xFF\xD9", at) == std::string::npos) throw Error("it is cut short");
-}
-
 std::string first_bytes(const fs::path& path) {
   constexpr int longest_magic = 8;
   std::string start = read_bytes(path, longest_magic);
@@ -94,7 +81,6 @@ void decode(const fs::path& path, std::string_view start, const SignalOptions& s
   }
   const bool png = start.starts_with(png_magic);
   const bool jpeg = start.starts_with(jpeg_magic);
-  if (jpeg) require_whole_jpeg(path);
   if (png && read_png(path, allocate)) return;
   void* entry = module_entry(SG_OPENCV_MODULE, "sg_decode_image", "its format needs OpenCV");
   reinterpret_cast<decltype(&sg_decode_image)>(entry)(path.c_str(), png || jpeg, allocate);

@@ -18,7 +18,7 @@ struct Budget {
   /// What the steps before and after the tiles may take.
   [[nodiscard]] double spare() const { return std::clamp(limit - held - program_bytes, 0x1p22, 0x1p31); }
   /// The values of a reduced picture.
-  [[nodiscard]] double picture_values() const { return std::max(spare() / 256, 0x1p16); }
+  [[nodiscard]] double picture_values() const { return std::clamp(spare() / 96, 0x1p16, 0x1p23); }
 };
 
 /// Chooses the tiles. `overlap` is as in TiledOptions. Throws Error if the work cannot be cut small enough.

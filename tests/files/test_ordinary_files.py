@@ -76,6 +76,13 @@ def test_a_tiff_is_turned_upright(orientation):
     np.testing.assert_allclose(read_by_sgc("a.tif"), upright, atol=0.01)
 
 
+def test_a_jpeg_with_a_hole_is_refused():
+    Image.fromarray(COLOURS).save("a.jpg", quality=95)
+    whole = Path("a.jpg").read_bytes()
+    Path("a.jpg").write_bytes(whole[:1000] + whole[1600:])
+    assert "damaged" in sgc("infer std.curves a.jpg -o out", status=1)
+
+
 def test_values_that_do_not_suit_the_model_get_a_warning():
     Image.fromarray(GREYS).save("bytes.png")
     Image.fromarray(GREYS.astype(np.uint16) * 257).save("words.png")

@@ -162,6 +162,20 @@ def test_data_models_see_a_tile_as_the_whole(grammar):
     both_ways("g.sg image.png --min-probability 0.99", memory="125M")
 
 
+def test_parses_are_scored_in_tiles():
+    noise = np.random.default_rng(4).integers(0, 256, (50, 60, 3), np.uint8)
+    Image.fromarray(noise).resize((1200, 1000), Image.Resampling.BICUBIC).save("image.png")
+    both_ways(
+        "std.pedestrians image.png --set largest=110 --set often=1e-5 --tolerance 1e-4", memory="125M", within=0.02
+    )
+    whole, tiled = (
+        [each["score"] for each in read_json(f"{folder}/objects.json") if each["symbol"] == "PEDESTRIAN"]
+        for folder in ("whole", "tiled")
+    )
+    assert len(whole) > 10
+    assert sorted(tiled) == pytest.approx(sorted(whole), abs=0.01)
+
+
 def test_every_format_gives_the_same_tiles():
     line = strokes("400x500")
     image = np.load(line.split()[1]).clip(0, 255).astype(np.uint8)

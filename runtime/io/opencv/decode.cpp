@@ -4,6 +4,7 @@
 #include <opencv2/core/utils/logger.hpp>
 #include <opencv2/imgcodecs.hpp>
 
+#include "runtime/io/opencv/jpeg_check.h"
 #include "runtime/support/error.h"
 
 namespace {
@@ -29,6 +30,7 @@ std::vector<cv::Mat> read_pages(const char* path, bool upright) {
 
 extern "C" void sg_decode_image(const char* path, bool upright, const sg::ImageAllocator& allocate) try {
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+  sg::require_whole_jpeg(path);
   const std::vector<cv::Mat> pages = read_pages(path, upright);
   const int channels = pages[0].channels();
   const bool colour = channels >= 3;
