@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "runtime/data_models/piece_grid.h"
 #include "runtime/data_models/pixel_model.h"
 #include "runtime/grammar/limits.h"
 #include "runtime/grammar/standard_names.h"
@@ -107,7 +108,7 @@ void Observer::require_ready() const {
 }
 
 void Observer::score(FeatureCache& features, int plane, std::span<float> log_ratios) const {
-  const Grid grid = grid_of(model_->planes[plane], features.image().layout.extent());
+  const Grid grid = grid_in(features, model_->planes[plane]);
   if (std::ssize(log_ratios) != grid.count())
     throw Error(fmt::format("the plane has {} bricks, and the buffer {} values", grid.count(), log_ratios.size()));
   on_behalf_of(*model_, plane, [&] { planes_[plane]->score(features, grid, log_ratios); });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtime/data_models/log_ratios.h"
+#include "runtime/data_models/piece_grid.h"
 #include "runtime/tiles/pyramid.h"
 #include "runtime/tiles/tile_scorer.h"
 
@@ -94,7 +95,7 @@ void TileEvidence::add_image(const Band::Look& look, const Area& window) {
   FeatureCache features(image.view(), &piece);
   const auto points_of = [&](int plane) {
     const Plane& own = band_.model->planes[plane];
-    const Grid grid = grid_of(own, image.layout.extent());
+    const Grid grid = grid_in(features, own);
     Area points = points_in(samples, own.step, own.axes, whole);
     for (int axis = 0; axis < 3; axis++) points.high[axis] = points.low[axis] + grid.size[axis];
     return points;

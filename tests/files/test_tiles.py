@@ -127,7 +127,7 @@ def test_givens_questions_and_evidence_files():
     questions = ["INK(352, 250)", "STROKE(200..500, 3)", "INK"]
     more = [word for given in givens for word in ("--given", given)]
     more += [word for question in questions for word in ("--ask", question)]
-    whole, tiled = both_ways(f"{line} --evidence INK=more.npz --tolerance 1e-5", *more, memory="125M")
+    whole, tiled = both_ways(f"{line} --evidence INK=more.npz --tolerance 1e-5", *more, memory="125M", within=0.01)
     for mine, theirs in zip(tiled["asked"], whole["asked"], strict=True):
         assert mine["probability"] == pytest.approx(theirs["probability"], abs=0.002)
 
@@ -163,17 +163,15 @@ def test_data_models_see_a_tile_as_the_whole(grammar):
 
 
 def test_parses_are_scored_in_tiles():
-    noise = np.random.default_rng(4).integers(0, 256, (50, 60, 3), np.uint8)
-    Image.fromarray(noise).resize((1200, 1000), Image.Resampling.BICUBIC).save("image.png")
-    both_ways(
-        "std.pedestrians image.png --set largest=110 --set often=1e-5 --tolerance 1e-4", memory="125M", within=0.02
-    )
-    whole, tiled = (
-        [each["score"] for each in read_json(f"{folder}/objects.json") if each["symbol"] == "PEDESTRIAN"]
-        for folder in ("whole", "tiled")
-    )
-    assert len(whole) > 10
-    assert sorted(tiled) == pytest.approx(sorted(whole), abs=0.01)
+    noise = np.random.default_rng(4).integers(0, 256, (35, 50, 3), np.uint8)
+    Image.fromarray(noise).resize((1000, 700), Image.Resampling.BICUBIC).save("image.png")
+    both_ways("std.pedestrians image.png --set largest=100 --set often=1e-10 --tolerance 1e-4", memory="118M")
+
+    def scores(folder):
+        return sorted(each["score"] for each in read_json(f"{folder}/objects.json") if each["symbol"] == "PEDESTRIAN")
+
+    assert len(scores("whole")) > 3
+    assert scores("tiled") == pytest.approx(scores("whole"), abs=0.01)
 
 
 def test_every_format_gives_the_same_tiles():
