@@ -13,4 +13,10 @@ inline Grid grid_in(const FeatureCache& features, const Plane& plane) {
   return grid_of(plane, extent);
 }
 
+/// A caller that scores only some planes says so, and a model must then not work ahead on the others.
+inline void score_only_some_planes(FeatureCache& features) {
+  features.shared("only some planes", [] { return true; });
+}
+inline bool scores_every_plane(FeatureCache& features) { return !features.holds("only some planes"); }
+
 }  // namespace sg

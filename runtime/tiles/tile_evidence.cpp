@@ -93,8 +93,9 @@ void TileEvidence::add_image(const Band::Look& look, const Area& window) {
   Piece piece{.statistics = sources_.statistics};
   for (int axis = 0; axis < 3; axis++) piece.origin[axis] = samples.low[axis] * whole.spacing[axis];
   FeatureCache features(image.view(), &piece);
+  score_only_some_planes(features);
   const auto points_of = [&](int plane) {
-    const Plane& own = band_.model->planes[plane];
+    const Plane& own = sources_.model.planes[plane];
     const Grid grid = grid_in(features, own);
     Area points = points_in(samples, own.step, own.axes, whole);
     for (int axis = 0; axis < 3; axis++) points.high[axis] = points.low[axis] + grid.size[axis];
@@ -108,8 +109,9 @@ void TileEvidence::add_image(const Band::Look& look, const Area& window) {
   });
   if (!look.scores_parses) return;
   std::vector<TileScorer::Points> points(planes_.size());
-  for (const int plane : band_.planes) points[plane] = {points_of(plane), grids_.points(plane)};
-  scorer_ = std::make_shared<TileScorer>(sources_.observer.scorer(features), std::move(points));
+  for (int plane = 0; plane < std::ssize(points); plane++) points[plane] = {points_of(plane), grids_.points(plane)};
+  scorer_ =
+      std::make_shared<TileScorer>(sources_.observer.scorer(features), sources_.model, std::move(points), piece.origin);
 }
 
 void TileEvidence::mend_edges(int plane) {

@@ -9,6 +9,7 @@ namespace sg::tiles {
 
 /// Where a band's evidence comes from.
 struct Sources {
+  const Model& model;  ///< With all its planes, unlike the band's.
   const Observer& observer;
   const ImageLayout& layout;
   ImageSource* image = nullptr;  ///< The band's level; null without an image.

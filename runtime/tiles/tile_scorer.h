@@ -12,20 +12,28 @@ class TileScorer final : public ParseScorer {
   struct Points {
     Area piece, tile;
   };
-  TileScorer(std::shared_ptr<const ParseScorer> scorer, std::vector<Points> planes)
-      : scorer_(std::move(scorer)), planes_(std::move(planes)) {}
+  TileScorer(std::shared_ptr<const ParseScorer> scorer, const Model& whole_model, std::vector<Points> planes,
+             const std::array<double, 3>& origin)
+      : scorer_(std::move(scorer)), model_(whole_model), planes_(std::move(planes)), origin_(origin) {}
 
-  void judge(const Model& model, std::span<const Grid> grids, std::span<Proposal> proposals,
+  void judge(const Model& /*of_the_band*/, std::span<const Grid> grids, std::span<Proposal> proposals,
              bool with_parts) const override {
     std::vector<Grid> piece_grids(grids.begin(), grids.end());
     for (std::size_t plane = 0; plane < grids.size(); plane++)
-      if (!planes_[plane].piece.empty()) piece_grids[plane].size = planes_[plane].piece.size();
+      piece_grids[plane] = {planes_[plane].piece.size(), grids[plane].axes, model_.planes[plane].step};
     move_poses(proposals, &Points::tile, &Points::piece);
-    scorer_->judge(model, piece_grids, proposals, with_parts);
+    move_positions(proposals, -1);
+    scorer_->judge(model_, piece_grids, proposals, with_parts);
     move_poses(proposals, &Points::piece, &Points::tile);
+    move_positions(proposals, 1);
   }
 
  private:
+  void move_positions(std::span<Proposal> proposals, double sign) const {
+    for (Proposal& proposal : proposals)
+      for (int axis = 0; axis < 3; axis++) proposal.position[axis] += sign * origin_[axis];
+  }
+
   void move_poses(std::span<Proposal> proposals, Area Points::* from, Area Points::* to) const {
     for (Proposal& proposal : proposals)
       for (auto& [brick, probability] : proposal.poses) {
@@ -39,7 +47,9 @@ class TileScorer final : public ParseScorer {
   }
 
   std::shared_ptr<const ParseScorer> scorer_;
+  const Model& model_;
   std::vector<Points> planes_;
+  std::array<double, 3> origin_;  ///< Of the piece.
 };
 
 }  // namespace sg::tiles

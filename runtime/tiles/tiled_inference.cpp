@@ -145,7 +145,7 @@ class Job {
     const std::vector<double> tolerances = tolerances_of(model_);
     const TileRunner::Setup setup{
         band,
-        {job_.observer, layout_, image, survey_.statistics, files_, options_.engine.parallel_for},
+        {model_, job_.observer, layout_, image, survey_.statistics, files_, options_.engine.parallel_for},
         givens_,
         questions_,
         marginals,

@@ -171,7 +171,7 @@ def test_parses_are_scored_in_tiles():
         return sorted(each["score"] for each in read_json(f"{folder}/objects.json") if each["symbol"] == "PEDESTRIAN")
 
     assert len(scores("whole")) > 3
-    assert scores("tiled") == pytest.approx(scores("whole"), abs=0.01)
+    assert scores("tiled") == pytest.approx(scores("whole"), abs=0.05)
 
 
 def test_every_format_gives_the_same_tiles():

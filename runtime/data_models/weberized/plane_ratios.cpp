@@ -42,10 +42,10 @@ windows::ScoreMap all_ratios(Reading& reading, const Grid& grid) {
   return map;
 }
 
-windows::ScoreMap ratios_within(Reading& reading, const Grid& grid, std::span<const Area> areas) {
+windows::ScoreMap ratios_within(Reading& reading, const Grid& grid, std::span<const Rectangle> areas) {
   windows::ScoreMap map = unseen_map(grid);
   std::vector<bool> touched(map.rows);
-  for (const Area& area : areas)
+  for (const Rectangle& area : areas)
     for (int y = std::max(area.top, 0); y < std::min(area.bottom, map.rows); y++) {
       touched[y] = true;
       for (int x = std::max(area.left, 0); x < std::min(area.right, map.columns); x++)
@@ -63,8 +63,8 @@ windows::ScoreMap ratios_within(Reading& reading, const Grid& grid, std::span<co
   return map;
 }
 
-void list_reached(const windows::ScoreMap& parents, float least, const Grid& parent_grid, const Area& reach,
-                  const Grid& child_grid, std::vector<Area>& areas) {
+void list_reached(const windows::ScoreMap& parents, float least, const Grid& parent_grid, const Rectangle& reach,
+                  const Grid& child_grid, std::vector<Rectangle>& areas) {
   for (std::int64_t index = 0; index < std::ssize(parents.values); index++) {
     if (parents.values[index] < least) continue;
     const Offset at = anchor(parent_grid, parent_grid.position(index), child_grid);

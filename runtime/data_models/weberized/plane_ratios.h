@@ -14,10 +14,10 @@ void rate_row(Reading& reading, const Grid& grid, const Offset& from, std::span<
 windows::ScoreMap all_ratios(Reading& reading, const Grid& grid);
 
 /// Likewise for the bricks in some areas of the grid; the rest are unseen.
-windows::ScoreMap ratios_within(Reading& reading, const Grid& grid, std::span<const Area> areas);
+windows::ScoreMap ratios_within(Reading& reading, const Grid& grid, std::span<const Rectangle> areas);
 
 /// Adds the areas of a child's grid that the parents with a log ratio of at least `least` reach.
-void list_reached(const windows::ScoreMap& parents, float least, const Grid& parent_grid, const Area& reach,
-                  const Grid& child_grid, std::vector<Area>& areas);
+void list_reached(const windows::ScoreMap& parents, float least, const Grid& parent_grid, const Rectangle& reach,
+                  const Grid& child_grid, std::vector<Rectangle>& areas);
 
 }  // namespace sg::weberized

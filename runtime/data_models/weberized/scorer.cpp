@@ -49,8 +49,12 @@ std::vector<Candidate> candidates_of(const Proposal& proposal, std::span<const G
     const Grid& grid = grids[brick.plane];
     const Offset at = grid.position(brick.index);
     float rank = probability;
-    if (Reading* reading = readings[brick.plane].get()) rate_row(*reading, grid, at, {&rank, 1});
-    candidates.push_back({brick, rank, {at[0] * grid.step, at[1] * grid.step}});
+    windows::Point first{};
+    if (Reading* reading = readings[brick.plane].get()) {
+      rate_row(*reading, grid, at, {&rank, 1});
+      first = reading->shift;
+    }
+    candidates.push_back({brick, rank, {first[0] + (at[0] * grid.step), first[1] + (at[1] * grid.step)}});
   }
   std::ranges::stable_sort(candidates, std::greater{}, &Candidate::rank);
   return candidates;

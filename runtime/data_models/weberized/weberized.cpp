@@ -7,6 +7,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "runtime/data_models/piece_grid.h"
 #include "runtime/data_models/weberized/painter.h"
 #include "runtime/data_models/weberized/plane_ratios.h"
 #include "runtime/data_models/weberized/scorer.h"
@@ -58,7 +59,7 @@ class Weberized final : public DataModel {
   }
 
   void score(FeatureCache& cache, const Grid& grid, std::span<float> log_ratios) const override {
-    share_work(cache);
+    if (scores_every_plane(cache)) share_work(cache);
     const windows::ScoreMap& raw = *ratios(cache, grid);
     windows::ScoreMap shaped;
     if (design_.sharpness != 1 || std::isfinite(design_.ceiling))
@@ -76,9 +77,23 @@ class Weberized final : public DataModel {
   [[nodiscard]] std::shared_ptr<const ParseScorer> scorer(FeatureCache& cache) const override {
     Readings readings;
     for (const Weberized* member : family_->planes)
-      readings.push_back(member != nullptr ? member->reading(cache) : nullptr);
+      readings.push_back(member != nullptr && cache.holds(member->reading_key()) ? member->reading(cache) : nullptr);
     return make_scorer(std::move(readings));
   }
+
+  [[nodiscard]] Needs needs(const ImageLayout& image) const override {
+    constexpr double kernels = 3;    // In cells.
+    constexpr double responses = 4;  // Floats for each cell.
+    const windows::Placement& placement = design_.placement;
+    const double beyond = design_.recipe.surround + kernels + (peak_reach * grid_plane_.step / placement.pitch);
+    Needs needs = placement.needs(image, placement.pitch / cell_pixels,
+                                  {(design_.shape.columns / 2.0) + beyond, (design_.shape.rows / 2.0) + beyond},
+                                  (static_cast<double>(design_.recipe.bank.size()) + responses) * sizeof(float));
+    needs.scores_parses = true;
+    needs.channel = brightness_channel(image, design_.recipe.bank);
+    return needs;
+  }
+  void survey(FeatureCache& cache) const override { survey_sources(cache, design_.recipe); }
 
   [[nodiscard]] const Painter* painter() const override {
     return reads_channels(design_.recipe.bank) ? nullptr : &painter_;
@@ -92,7 +107,7 @@ class Weberized final : public DataModel {
   };
   struct Parent {
     const Weberized* model = nullptr;
-    Area reach;  ///< Of its stencil.
+    Rectangle reach;  ///< Of its stencil.
   };
 
   static void found_family(std::span<const std::unique_ptr<DataModel>> planes) {
@@ -155,7 +170,7 @@ class Weberized final : public DataModel {
     for (std::size_t lattice = 0; (lattice = next++) < family_->lattices.size();)
       for (const Weberized* member : family_->lattices[lattice]) {
         try {
-          std::ignore = member->ratios(cache, grid_of(member->grid_plane_, cache.image().layout.extent()));
+          std::ignore = member->ratios(cache, grid_in(cache, member->grid_plane_));
         } catch (const Error&) {
           return;  // The plane meets it again in its own turn, and reports it under its own name.
         }
@@ -167,10 +182,14 @@ class Weberized final : public DataModel {
     return *look_;
   }
 
+  [[nodiscard]] std::string reading_key() const { return fmt::format("weberized reading {}", fmt::ptr(this)); }
+
   [[nodiscard]] std::shared_ptr<Reading> reading(FeatureCache& cache) const {
     if (!unfit_.empty()) throw Error(unfit_);
-    return windows::lazily(cache, fmt::format("weberized reading {}", fmt::ptr(this)), [&] {
-      return std::make_shared<Reading>(look_, design_, features_of(cache, design_.recipe, design_.placement));
+    return windows::lazily(cache, reading_key(), [&] {
+      const std::array<double, 3> shift = cache.grid_shift(grid_plane_.step);
+      return std::make_shared<Reading>(look_, design_, features_of(cache, design_.recipe, design_.placement),
+                                       windows::Point{shift[0], shift[1]});
     });
   }
 
@@ -179,9 +198,9 @@ class Weberized final : public DataModel {
     return windows::lazily(cache, fmt::format("weberized ratios {}", fmt::ptr(this)), [&] {
       Reading& own = *reading(cache);
       if (parents_.empty()) return std::make_shared<const windows::ScoreMap>(all_ratios(own, grid));
-      std::vector<Area> wanted;
+      std::vector<Rectangle> wanted;
       for (const Parent& parent : parents_) {
-        const Grid coarse = grid_of(parent.model->grid_plane_, cache.image().layout.extent());
+        const Grid coarse = grid_in(cache, parent.model->grid_plane_);
         list_reached(*parent.model->ratios(cache, coarse), *parent.model->design_.prune, coarse, parent.reach, grid,
                      wanted);
       }
