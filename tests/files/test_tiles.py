@@ -164,8 +164,8 @@ def test_data_models_see_a_tile_as_the_whole(grammar):
 
 def test_parses_are_scored_in_tiles():
     noise = np.random.default_rng(4).integers(0, 256, (35, 50, 3), np.uint8)
-    Image.fromarray(noise).resize((1000, 700), Image.Resampling.BICUBIC).save("image.png")
-    both_ways("std.pedestrians image.png --set largest=100 --set often=1e-10 --tolerance 1e-4", memory="118M")
+    Image.fromarray(noise).resize((1400, 980), Image.Resampling.BICUBIC).save("image.png")
+    both_ways("std.pedestrians image.png --set largest=100 --set often=1e-3 --tolerance 1e-4", memory="118M")
 
     def scores(folder):
         return sorted(each["score"] for each in read_json(f"{folder}/objects.json") if each["symbol"] == "PEDESTRIAN")
