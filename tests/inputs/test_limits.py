@@ -202,4 +202,4 @@ def test_a_small_file_that_claims_too_many_pixels_is_refused(header, side):
 )
 def test_a_size_that_cannot_fit_is_refused(command, options):
     message = capped(command, "std.curves", "-o", "out", *options.split(), status=1)
-    assert re.search("memory limit|too many grid points|limit of 2147483648 values", message)
+    assert re.search("memory limit|the disk has|too many grid points|limit of 2147483648 values", message)
