@@ -15,7 +15,8 @@ namespace sgc::codegen {
 llvm::Function* emit_kernel(const ir::Kernel& kernel, const std::string& name, llvm::Module& module);
 
 /// Adds a kernel of threads. For NVPTX it is an entry `name(tasks, task_bytes)`, whose blocks count along x within a
-/// task and along y over the tasks. For a CPU it is `void name(Word task, Word thread)`, which runs one thread.
+/// task and along y over the tasks. If the kernel takes its task by value there is one task, and a third parameter has
+/// its first words. For a CPU it is `void name(Word task, Word thread)`, which runs one thread.
 void emit_thread_kernel(const ir::Kernel& kernel, const std::string& name, llvm::Module& module);
 
 }  // namespace sgc::codegen

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <numbers>
+#include <optional>
 
 #include "compiler/codegen/emit.h"
 #include "compiler/codegen/emitter.h"
@@ -16,11 +17,27 @@ using ir::Op;
 using ir::Type;
 namespace intrinsic = llvm::Intrinsic;
 
+/// How many words into the task a load from a table lies, if that is a constant and a kernel's parameters reach so far.
+std::optional<sg::Word> word_by_value(const ir::Kernel& kernel, const ir::Instruction& load) {
+  constexpr sg::Word most_words = 500;  // Parameters take at most 4096 bytes.
+  if (load.op != Op::Broadcast && (load.op != Op::Load || load.type != Type::Index)) return std::nullopt;
+  const ir::Instruction* address = &kernel.body[load.operands[0]];
+  sg::Word word = 0;
+  if (address->op == Op::Add && kernel.body[address->operands[1]].op == Op::Constant) {
+    word = static_cast<sg::Word>(kernel.body[address->operands[1]].immediate) / sg::Word{sizeof(sg::Word)};
+    address = &kernel.body[address->operands[0]];
+  }
+  const bool reached = address->op == Op::Task && address->immediate != 0 && word < most_words;
+  return reached ? std::optional(word) : std::nullopt;
+}
+
 class ThreadEmitter final : public Emitter {
  public:
   ThreadEmitter(const ir::Kernel& kernel, llvm::Function& function, bool gpu)
       : Emitter(kernel, function, 1),
+        source_(kernel),
         gpu_(gpu),
+        words_(function.arg_size() > 2 ? function.getArg(2) : nullptr),
         numbers_(kernel.numbers),
         task_(function.getArg(0)),
         thread_(function.getArg(1)),
@@ -32,10 +49,12 @@ class ThreadEmitter final : public Emitter {
     const auto special = [&](intrinsic::ID which) {
       return builder().CreateZExt(builder().CreateIntrinsic(which, {}, {}), builder().getInt64Ty());
     };
-    task_ = builder().CreateAdd(task_, builder().CreateMul(special(intrinsic::nvvm_read_ptx_sreg_ctaid_y), thread_));
+    Value row = special(intrinsic::nvvm_read_ptx_sreg_ctaid_y);
+    if (words_ == nullptr) task_ = builder().CreateAdd(task_, builder().CreateMul(row, thread_));
     thread_ = builder().CreateAdd(builder().CreateMul(special(intrinsic::nvvm_read_ptx_sreg_ctaid_x),
                                                       builder().getInt64(sg::cuda::block_threads)),
                                   special(intrinsic::nvvm_read_ptx_sreg_tid_x));
+    if (words_ != nullptr) twin_ = builder().CreateXor(thread_, row);
   }
 
  private:
@@ -49,6 +68,17 @@ class ThreadEmitter final : public Emitter {
     return builder().CreateIntToPtr(address, builder().getPtrTy(gpu_ ? global_memory : 0));
   }
 
+  /// Works an address out again for a store. From the same thread number, the driver's compiler would instead keep
+  /// what it had for the load, in two registers.
+  Value afresh(ir::Id id) {
+    const ir::Instruction& instruction = definition(id);
+    if (twin_ == nullptr) return value_of(id);
+    if (instruction.op == Op::Thread) return twin_;
+    if (instruction.op != Op::Add && instruction.op != Op::Subtract && instruction.op != Op::Multiply)
+      return value_of(id);
+    return Emitter::emit(instruction, {afresh(instruction.operands[0]), afresh(instruction.operands[1])});
+  }
+
   /// No launch changes a table while it reads it, so those loads may move past stores.
   Value load(llvm::Type* type, Value from, bool table) {
     llvm::LoadInst* value = builder().CreateAlignedLoad(type->getScalarType(), from, alignment(type));
@@ -56,33 +86,37 @@ class ThreadEmitter final : public Emitter {
       value->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(builder().getContext(), {}));
     return as(type, value);
   }
+  Value load_integer(Value address, int signed_bytes) {
+    const int bytes = std::abs(signed_bytes);
+    Value whole = builder().CreateAlignedLoad(builder().getIntNTy(8 * bytes), pointer(address), llvm::Align(bytes));
+    return as(type_of(Type::Real),
+              builder().CreateCast(signed_bytes < 0 ? llvm::Instruction::SIToFP : llvm::Instruction::UIToFP, whole,
+                                   builder().getFloatTy()));
+  }
   Value store(Value to, Value value) {
     return builder().CreateAlignedStore(scalar(value), to, alignment(value->getType()));
   }
 
-  Value in_memory(ir::Id array, Value index) override {
-    const std::vector<ir::Id>& memory = definition(array).operands;
-    return pointer(builder().CreateAdd(value_of(memory[0]), builder().CreateMul(index, value_of(memory[1]))));
+  Value row_of(ir::Id array, Value first, Value index) {
+    return pointer(builder().CreateAdd(first, builder().CreateMul(index, value_of(definition(array).operands[1]))));
   }
-
-  template <class Visit>
-  void for_each_register(ir::Id array, const Visit& visit) {
-    for (const auto& [index, slot] : registers_of(array))
-      visit(slot, in_memory(array, builder().getInt64(static_cast<sg::Word>(index))));
+  Value in_memory(ir::Id array, Value index) override {
+    return row_of(array, value_of(definition(array).operands[0]), index);
   }
 
   void open_lasting(ir::Id array) {
     lasting_.push_back(array);
-    for_each_register(array, [&](llvm::AllocaInst* slot, Value memory) {
-      builder().CreateStore(load(slot->getAllocatedType(), memory, false), slot);
-    });
+    for (const auto& [index, slot] : registers_of(array)) {
+      Value from = in_memory(array, builder().getInt64(static_cast<sg::Word>(index)));
+      builder().CreateStore(load(slot->getAllocatedType(), from, false), slot);
+    }
   }
 
   void finish() override {
     for (const ir::Id array : lasting_)
-      for_each_register(array, [&](llvm::AllocaInst* slot, Value memory) {
-        store(memory, builder().CreateLoad(slot->getAllocatedType(), slot));
-      });
+      for (const auto& [index, slot] : registers_of(array))
+        store(row_of(array, afresh(definition(array).operands[0]), builder().getInt64(static_cast<sg::Word>(index))),
+              builder().CreateLoad(slot->getAllocatedType(), slot));
   }
 
   /// A GPU has no overflow flag. Infinity and NaN spread until a division, a cap, a blend or a product hides them, so
@@ -200,11 +234,15 @@ class ThreadEmitter final : public Emitter {
         break;
       case Op::Load:
       case Op::Broadcast:
+        if (const auto word = word_by_value(source_, instruction); word && words_ != nullptr)
+          return load(type, builder().CreateConstInBoundsGEP1_64(builder().getInt64Ty(), words_, *word), false);
         return load(type, pointer(a), instruction.op == Op::Broadcast || instruction.type == Type::Index);
+      case Op::LoadInteger:
+        return load_integer(a, static_cast<int>(instruction.immediate));
       case Op::LoadMasked:
         return builder().CreateMaskedLoad(type, pointer(a), alignment(type), b, c);
       case Op::Store:
-        return store(pointer(a), b);
+        return store(pointer(afresh(instruction.operands[0])), b);
       case Op::StoreMasked:
         return builder().CreateMaskedStore(b, pointer(a), alignment(b->getType()), c);
       case Op::Divide:
@@ -231,10 +269,13 @@ class ThreadEmitter final : public Emitter {
     return Emitter::emit(instruction, operands);
   }
 
+  const ir::Kernel& source_;
   bool gpu_;
+  Value words_;  ///< The task's first words, if they come by value.
   sg::Numbers numbers_;
   Value task_;
   Value thread_;
+  Value twin_ = nullptr;  ///< With one task, the same number in disguise.
   llvm::AllocaInst* peak_;
   llvm::AllocaInst* underflowed_;
   std::vector<ir::Id> lasting_;
@@ -253,10 +294,19 @@ void annotate(llvm::Function* function, const char* key, unsigned value) {
 
 void emit_thread_kernel(const ir::Kernel& kernel, const std::string& name, llvm::Module& module) {
   llvm::Type* word = llvm::Type::getInt64Ty(module.getContext());
-  auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(module.getContext()), {word, word}, false);
+  const bool gpu = llvm::Triple(module.getTargetTriple()).isNVPTX();
+  // Parameters lie in the constant bank, where they take neither a load nor a register.
+  sg::Word by_value = 0;
+  for (const ir::Instruction& instruction : kernel.body)
+    if (gpu) by_value = std::max(by_value, word_by_value(kernel, instruction).value_or(-1) + 1);
+  std::vector<llvm::Type*> parameters{word, word};
+  if (by_value > 0) parameters.push_back(llvm::PointerType::get(module.getContext(), 0));
+  auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(module.getContext()), parameters, false);
   auto* function = llvm::Function::Create(type, llvm::Function::ExternalLinkage, name, module);
   function->addFnAttr(llvm::Attribute::NoUnwind);
-  const bool gpu = llvm::Triple(module.getTargetTriple()).isNVPTX();
+  if (by_value > 0)
+    function->addParamAttr(
+        2, llvm::Attribute::getWithByValType(module.getContext(), llvm::ArrayType::get(word, by_value)));
   if (gpu) {
     annotate(function, "kernel", 1);
     annotate(function, "maxntidx", sg::cuda::block_threads);

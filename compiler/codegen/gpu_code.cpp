@@ -19,6 +19,7 @@ namespace sgc {
 namespace {
 
 using sg::Numbers;
+using sg::cuda::HelperSet;
 
 /// The driver compiles this PTX for any GPU from Turing on.
 std::string compile(const std::vector<ir::Kernel>& kernels, GpuOutput output = GpuOutput::Ptx) {
@@ -59,12 +60,12 @@ class GpuJit final : public sg::cuda::CodeSource {
     return codes;
   }
 
-  std::string_view helpers(bool wide_slots, Numbers numbers) override {
+  std::string_view helpers(HelperSet set, Numbers numbers) override {
     const std::scoped_lock lock(mutex_);
-    std::string_view& code = helpers_[static_cast<int>(numbers)][wide_slots ? 1 : 0];
+    std::string_view& code = helpers_[static_cast<int>(numbers)][static_cast<int>(set)];
     if (code.empty())
-      code = module_for(sg::abi::to_bytes(std::string("helpers"), wide_slots, numbers),
-                        [&] { return lower::thread_helpers(wide_slots, numbers); });
+      code = module_for(sg::abi::to_bytes(std::string("helpers"), set, numbers),
+                        [&] { return lower::thread_helpers(set, numbers); });
     return code;
   }
 
@@ -85,7 +86,7 @@ class GpuJit final : public sg::cuda::CodeSource {
   std::mutex mutex_;
   std::list<std::string> modules_;
   std::array<std::vector<sg::cuda::SweepCode>, sg::all_numbers.size()> sweeps_;
-  std::array<std::array<std::string_view, 2>, sg::all_numbers.size()> helpers_;
+  std::array<std::array<std::string_view, 3>, sg::all_numbers.size()> helpers_;
 };
 
 }  // namespace
@@ -95,11 +96,13 @@ std::unique_ptr<sg::cuda::CodeSource> make_gpu_jit(const std::filesystem::path& 
 }
 
 std::vector<sg::abi::GpuCode> gpu_library(const sg::Model& model) {
-  const sg::Schedule schedule = sg::make_schedule(model);
+  const sg::Schedule schedule = sg::make_schedule(model, false, true);
   std::vector<sg::abi::GpuCode> library;
   for (const Numbers numbers : sg::all_numbers) {
-    sg::abi::GpuCode& code = library.emplace_back(compile(lower::thread_helpers(false, numbers)),
-                                                  compile(lower::thread_helpers(true, numbers)));
+    sg::abi::GpuCode& code = library.emplace_back();
+    for (const HelperSet set : {HelperSet::Common, HelperSet::WideSlots, HelperSet::Arrays})
+      if (set != HelperSet::Arrays || numbers == Numbers::Float)
+        code.helpers.push_back(compile(lower::thread_helpers(set, numbers)));
     std::vector<sg::RecordShape> shapes = lower::thread_shapes(cell_programs(model, schedule, numbers), numbers);
     shapes.push_back(lower::generic_shape());
     for (const sg::RecordShape& shape : distinct(shapes))
@@ -110,7 +113,7 @@ std::vector<sg::abi::GpuCode> gpu_library(const sg::Model& model) {
 }
 
 std::string dump_ptx(const sg::Model& model) {
-  const sg::Schedule schedule = sg::make_schedule(model);
+  const sg::Schedule schedule = sg::make_schedule(model, false, true);
   std::vector<ir::Kernel> all;
   for (const Numbers numbers : sg::all_numbers) {
     const auto add = [&](std::vector<ir::Kernel> kernels, const std::string& suffix) {
@@ -120,8 +123,9 @@ std::string dump_ptx(const sg::Model& model) {
     for (std::size_t index = 0; index < shapes.size(); index++)
       for (const bool counting : {false, true})
         add(lower::thread_sweeps(shapes[index], numbers, counting), fmt::format("_{}", index));
-    add(lower::thread_helpers(false, numbers), "");
-    if (!schedule.links.empty()) add(lower::thread_helpers(true, numbers), "");
+    add(lower::thread_helpers(HelperSet::Common, numbers), "");
+    if (!schedule.links.empty()) add(lower::thread_helpers(HelperSet::WideSlots, numbers), "");
+    if (numbers == Numbers::Float) add(lower::thread_helpers(HelperSet::Arrays, numbers), "");
   }
   return compile(all);
 }

@@ -37,6 +37,7 @@ constexpr auto ops = std::to_array<OpInfo>({
     {"store_masked", "-:ITM", false},
     {"prefetch", "-:I", false},
     {"thread", "I:", true},
+    {"load_integer", "R:I", false},
     {"convert", "T:*", true},
     {"log", "D:*", true},
     {"exp", "N:D", true},

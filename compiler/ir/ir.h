@@ -22,7 +22,7 @@ enum class Type : std::uint8_t {
 };
 
 enum class Op : std::uint8_t {
-  Task,      ///< The address of the kernel's argument.
+  Task,      ///< The address of the kernel's argument. If `immediate` is 1, a GPU also gets its words by value.
   Constant,  ///< `immediate`, converted to the type; for a mask, its bits.
   Add,
   Subtract,  ///< For numbers the first operand must not be the smaller.
@@ -51,6 +51,7 @@ enum class Op : std::uint8_t {
   Prefetch,  ///< A hint that a vector will be needed; the address need not be valid.
   // From here to Underflowed, only for threads.
   Thread,       ///< The thread's number within its task.
+  LoadInteger,  ///< As a real. `immediate` is its size in bytes, negative if it has a sign.
   Convert,      ///< Between indices, reals and doubles.
   Log,          ///< Of a number or a product. Accurate from 2^-200 up.
   Exp,          ///< Of a double.

@@ -273,6 +273,7 @@ class CellEmitter {
       if (deep_) memory_.foresee(edge[Stored::At]);
       parents.add(stored(edge));
     });
+    add_stored(brick, Brick::FromPools, parents);
     add_stored(brick, Brick::FromLocal, parents, true);
     brick.for_each(Brick::Outflows, [&](const Table& outflow) {
       const Parents narrow(crowded(brick, Brick::Crowded), parents.total());
@@ -310,7 +311,9 @@ class CellEmitter {
 
   void post(const Table& pool) const {
     const auto send = [&](int list, Value value) {
-      pool.for_each(list, [&](const Table& edge) { store(cell_.address + edge[Stored::At], value); });
+      pool.for_each(list, [&](const Table& edge) {
+        store(list == Post::Totals ? memory_.lambda_address(edge[Stored::At]) : pi_address(edge), value);
+      });
     };
     const Parents parents(true, zero_);
     add_stored(pool, Post::Local, parents, true);
@@ -342,7 +345,7 @@ class CellEmitter {
         best.set(select(strongest.get() < pi, number.get(), best.get()));
         strongest.set(max(strongest.get(), pi));
       };
-      for (const int list : {Brick::FromBehind, Brick::FromAhead, Brick::FromLocal})
+      for (const int list : {Brick::FromBehind, Brick::FromAhead, Brick::FromPools, Brick::FromLocal})
         brick.for_each(list, [&](const Table& edge) { consider(stored(edge, list == Brick::FromLocal)); });
       brick.for_each(Brick::Inflows, [&](const Table& ports) { consider(inflow(ports)); });
       store(source[Source::Port] + real_offset_, best.get());

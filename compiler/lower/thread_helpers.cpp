@@ -114,7 +114,8 @@ Value ThreadLayout::index(const Point& at) const {
 }
 
 void emit_helper(Words task, Helper helper) {
-  if (serves_wide_slots(helper)) return emit_link_helper(task, helper);
+  if (set_of(helper) == HelperSet::WideSlots) return emit_link_helper(task, helper);
+  if (set_of(helper) == HelperSet::Arrays) return emit_array_helper(task, helper);
   const Value thread = thread_of(task);
   when(thread < task[Task::Threads], [&] {
     if (helper == Helper::Fill) emit_fill(task, thread);

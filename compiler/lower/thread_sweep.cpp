@@ -9,24 +9,28 @@ using ir::Array;
 using ir::Type;
 using ir::Words;
 
+/// Says that a word fits 32 bits, so that an address takes one multiply-add.
+Value short_index(Value word) { return word & word.like(0xffffffff); }
+
 /// Each vector of a cell is a row of its own, and an edge between cells has one for λ and one for π.
 class ThreadCell final : public CellMemory {
  public:
   ThreadCell(Words task, Value first)
       : task_(task),
         first_(first),
-        own_(Type::Number, first, task[SweepTask::RowBytes], true),
+        row_bytes_(short_index(task[SweepTask::RowLength]) * first.builder->number_bytes()),
+        own_(Type::Number, first, row_bytes_, true),
         statistics_(rows(SweepTask::Statistics, Type::Real, real_size, true)),
         counts_(rows(SweepTask::Counts, Type::Real, real_size, true)) {}
 
-  [[nodiscard]] Value lambda_address(Value at) const override { return first_ + row(at) * task_[SweepTask::RowBytes]; }
+  [[nodiscard]] Value lambda_address(Value at) const override { return first_ + row(at) * row_bytes_; }
   [[nodiscard]] Value to_pi(Value lambda_address) const override { return lambda_address + task_[SweepTask::Reply]; }
   [[nodiscard]] Value to_lambda(Value pi_address) const override { return pi_address - task_[SweepTask::Reply]; }
 
   [[nodiscard]] Value own(Value at) const override { return own_.get(row(at)); }
   void set_own(Value at, Value value) const override { own_.set(row(at), value); }
   [[nodiscard]] Value damped(Value at, Value fresh) const override {
-    return blend(own(at), fresh, task_[SweepTask::Damping]);
+    return blend(own(at), fresh, ir::Words{task_[SweepTask::Damping]}[0]);
   }
 
   void add_statistic(Value at, Value term) const override { add(statistics_, at, term); }
@@ -51,6 +55,7 @@ class ThreadCell final : public CellMemory {
 
   Words task_;
   Value first_;
+  Value row_bytes_;
   Array own_;
   Array statistics_;
   Array counts_;

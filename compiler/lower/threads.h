@@ -60,5 +60,6 @@ void emit_thread_sweep(ir::Words task, const sg::RecordShape& program, sg::Sweep
 
 void emit_helper(ir::Words task, sg::cuda::Helper helper);
 void emit_link_helper(ir::Words task, sg::cuda::Helper helper);
+void emit_array_helper(ir::Words task, sg::cuda::Helper helper);
 
 }  // namespace sgc::lower

@@ -18,14 +18,18 @@ namespace api = sg::api;
 void bind_grammar(py::module_& module);
 void bind_engine(py::module_& module);
 void bind_learning(py::module_& module);
+void bind_dlpack(py::module_& module);
 
 /// Carries a data model's exception through the library, which would keep only the message of a std::exception.
 struct Raised {
   py::error_already_set exception;
 };
 
-/// Lasts as long as the array does.
-api::Buffer view_of(const py::buffer& array);
+/// Of a numpy array or an sg._dlpack.Borrowed. Lasts as long as the array does.
+api::Buffer view_of(py::handle array);
+
+/// A new sg._native.GpuFloats with one of an engine's marginals.
+py::object marginal_on_gpu(api::Engine& engine, int symbol, int part);
 
 /// A numpy array that owns a copy of the values.
 template <std::floating_point T>

@@ -8,6 +8,9 @@ py::tuple tuple_of(const api::Summary& summary) {
                         summary.wide_numbers != 0, summary.compile_ms, summary.evidence_ms, summary.inference_ms);
 }
 
+/// The image or None, whether it is in colour, the tolerance, the most sweeps, whether to start warm, and a callback.
+using Request = std::tuple<py::object, bool, double, int, bool, py::object>;
+
 /// Its Python owner keeps the evidence alive, and lets in one call at a time.
 struct Engine {
   Engine(const api::Grammar& grammar, const SizeTuple& size, int threads, std::int64_t memory, bool cuda)
@@ -22,15 +25,14 @@ struct Engine {
     return list;
   }
 
-  py::tuple infer(const std::optional<py::buffer>& image, bool colour, double tolerance, int max_sweeps,
-                  bool warm_start, const py::object& progress) {
+  /// The arguments must outlive the job.
+  api::Job job(const Request& request) {
+    const auto& [image, colour, tolerance, max_sweeps, warm_start, progress] = request;
     watch = Watch(progress);
-    const api::InferOptions options{tolerance, max_sweeps, warm_start, [this](const api::Summary& so_far) {
-                                      return watch.report([&] { return tuple_of(so_far); });
-                                    }};
-    if (!image) return tuple_of(without_gil([&] { return inner.infer(options); }));
-    const api::Image pixels(view_of(*image), colour);
-    return tuple_of(without_gil([&] { return inner.infer(pixels, options); }));
+    const auto report = [this](const api::Summary& so_far) { return watch.report([&] { return tuple_of(so_far); }); };
+    api::Job made{.engine = &inner, .options = {tolerance, max_sweeps, warm_start, report}};
+    if (!image.is_none()) made.image.emplace(view_of(image), colour);
+    return made;
   }
 
   double ask(const std::string& region) {
@@ -38,10 +40,9 @@ struct Engine {
     return without_gil([&] { return inner.ask(region); });
   }
 
-  void write_marginal(int symbol, int part, const py::buffer& array) {
+  void write_marginal(int symbol, int part, const py::object& array) {
     const api::Buffer view = view_of(array);
-    const sg_buffer output = view.get();
-    without_gil([&] { api::check(sg_engine_copy_marginal(inner.handle(), symbol, part, &output)); });
+    without_gil([&] { inner.copy_marginal(symbol, view, part); });
   }
 
   [[nodiscard]] py::list objects(double min_probability) const {
@@ -52,12 +53,23 @@ struct Engine {
   Watch watch;
 };
 
+py::list infer(const std::vector<std::pair<Engine*, Request>>& requests) {
+  std::vector<api::Job> jobs;
+  jobs.reserve(requests.size());
+  for (const auto& [engine, request] : requests) jobs.push_back(engine->job(request));
+  py::list summaries;
+  for (const api::Summary& summary : without_gil([&] { return api::infer_batch(jobs); }))
+    summaries.append(tuple_of(summary));
+  return summaries;
+}
+
 }  // namespace
 
 void bind_engine(py::module_& module) {
   module.attr("positions") = SG_POSITIONS;
   module.attr("default_tolerance") = sg_default_infer_options().tolerance;
   module.attr("default_max_sweeps") = sg_default_infer_options().max_sweeps;
+  module.def("infer", infer);
   py::class_<Engine>(module, "Engine")
       .def(
           py::init([](const api::Grammar& grammar, const SizeTuple& size, int threads, std::int64_t memory, bool cuda) {
@@ -68,13 +80,15 @@ void bind_engine(py::module_& module) {
           "set", [](Engine& engine, const api::Settings& settings) { engine.inner.set(settings); }, Released())
       .def("parts", &Engine::parts)
       .def("set_evidence", [](Engine& engine, int symbol, int part,
-                              const py::buffer& values) { engine.inner.set_evidence(symbol, view_of(values), part); })
+                              const py::object& values) { engine.inner.set_evidence(symbol, view_of(values), part); })
       .def("clear_evidence", [](Engine& engine, int symbol) { engine.inner.clear_evidence(symbol); })
       .def("set_givens",
            [](Engine& engine, const std::vector<std::string>& givens) { engine.inner.set_givens(givens); })
-      .def("infer", &Engine::infer)
+      .def("batch_size", [](const Engine& engine) { return engine.inner.batch_size(); })
       .def("ask", &Engine::ask)
       .def("write_marginal", &Engine::write_marginal)
+      .def("marginal_on_gpu",
+           [](Engine& engine, int symbol, int part) { return marginal_on_gpu(engine.inner, symbol, part); })
       .def("objects", &Engine::objects);
 }
 

@@ -8,12 +8,12 @@ namespace {
 /// The symbol, object, position, width, height and attributes.
 using Label = std::tuple<int, int, std::array<double, 3>, double, double, std::vector<double>>;
 /// The size, image, whether it is in colour, masks and labels.
-using Example = std::tuple<SizeTuple, std::optional<py::buffer>, bool, std::map<int, py::buffer>, std::vector<Label>>;
+using Example = std::tuple<SizeTuple, py::object, bool, std::map<int, py::object>, std::vector<Label>>;
 
 api::Example view_of_example(const Example& example) {
   const auto& [size, image, colour, masks, labels] = example;
   api::Example view{size_of(size)};
-  if (image) view.image.emplace(view_of(*image), colour);
+  if (!image.is_none()) view.image.emplace(view_of(image), colour);
   for (const auto& [symbol, mask] : masks) view.masks.emplace(symbol, view_of(mask));
   for (const auto& [symbol, object, at, width, height, attributes] : labels)
     view.labels.push_back({symbol, object, {at[0], at[1], at[2]}, width, height, attributes.data()});
@@ -29,7 +29,7 @@ py::list list_of(std::span<const api::Iteration> history) {
 
 py::tuple learn(const api::Grammar& grammar, const std::vector<Example>& examples, int max_iterations, double tolerance,
                 double sweep_tolerance, int max_sweeps, bool complete_labels, int threads, std::int64_t memory,
-                const py::object& progress) {
+                bool cuda, const py::object& progress) {
   std::vector<api::Example> views;
   std::ranges::transform(examples, std::back_inserter(views), view_of_example);
   Watch watch(progress);
@@ -40,9 +40,11 @@ py::tuple learn(const api::Grammar& grammar, const std::vector<Example>& example
                                   .complete_labels = complete_labels,
                                   .threads = threads,
                                   .memory_limit = memory,
-                                  .progress = [&](std::string_view status, std::span<const api::Iteration> history) {
-                                    return watch.report([&] { return py::make_tuple(status, list_of(history)); });
-                                  }};
+                                  .progress =
+                                      [&](std::string_view status, std::span<const api::Iteration> history) {
+                                        return watch.report([&] { return py::make_tuple(status, list_of(history)); });
+                                      },
+                                  .device = cuda ? SG_CUDA : SG_CPU};
   const api::Learned learned = without_gil([&] { return api::learn(grammar, views, options); });
   py::list numbers;
   for (const sg_learned_number& number : learned.numbers())

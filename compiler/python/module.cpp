@@ -46,8 +46,12 @@ int type_of(const py::buffer_info& info) {
 
 }  // namespace
 
-api::Buffer view_of(const py::buffer& array) {
-  const py::buffer_info info = array.request();
+api::Buffer view_of(py::handle array) {
+  using Lengths = std::vector<std::int64_t>;
+  if (!py::isinstance<py::buffer>(array))
+    return {reinterpret_cast<const void*>(array.attr("address").cast<std::uintptr_t>()), array.attr("type").cast<int>(),
+            array.attr("shape").cast<Lengths>(), array.attr("strides").cast<Lengths>()};
+  const py::buffer_info info = py::reinterpret_borrow<py::buffer>(array).request();
   return {info.ptr, type_of(info), info.shape, info.strides};
 }
 
@@ -63,6 +67,7 @@ PYBIND11_MODULE(_native, module) {
   bind_grammar(module);
   bind_engine(module);
   bind_learning(module);
+  bind_dlpack(module);
 }
 
 }  // namespace sgc::python

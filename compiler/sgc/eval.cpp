@@ -35,7 +35,7 @@ int run_command(const EvalOptions& options, const Console& console) {
   const sg::OpenedDataset opened = open_dataset(loaded, options.dataset, settings.engine.parallel_for, ranks, console);
   const auto& largest =
       std::ranges::max(opened.dataset.entries, {}, [](const auto& entry) { return entry.layout.samples(); });
-  settings.engine.memory_limit = memory_for_engine(*loaded.model, {.layout = largest.layout}, options.run.memory);
+  settings.engine.memory_limit = memory_for_engine(*loaded.model, {.layout = largest.layout}, options.run);
 
   sg::Evaluation evaluation;
   {

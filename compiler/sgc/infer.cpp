@@ -11,6 +11,7 @@
 #include "runtime/io/file.h"
 #include "runtime/io/mpi_ranks.h"
 #include "runtime/io/posterior_files.h"
+#include "runtime/scenes/batches.h"
 
 namespace sgc {
 namespace {
@@ -36,7 +37,7 @@ class Batch {
     // Each rank does its own images, and then all share the tiles of those that were too large.
     const std::vector<double> outcomes =
         sg::sum_items(*ranks_, ranks_->count(), [&](std::size_t) { return run_own_images(); });
-    session_.reset();
+    release();
     std::size_t failures = 0;
     for (std::size_t i = 0; i < inputs.size(); i++)
       if (const auto outcome = static_cast<Outcome>(outcomes[i]); outcome != Outcome::Done)
@@ -50,6 +51,20 @@ class Batch {
 
  private:
   enum class Outcome : std::uint8_t { Done, Failed, TooLarge };
+
+  /// One image in hand, and a session that the next may use again.
+  struct Lane {
+    std::optional<sg::Session> session;
+    sg::Image image;
+    std::optional<sg::Evidence> evidence;
+    sg::RunReport report;
+
+    void clear() {
+      image = {};
+      evidence.reset();
+      report = {};
+    }
+  };
 
   [[nodiscard]] std::string place_of(std::size_t index) const {
     return inputs_.all().size() > 1 ? fmt::format("[{}/{}] ", index + 1, inputs_.all().size()) : "";
@@ -71,23 +86,19 @@ class Batch {
     for (std::size_t i = 0; i < outcomes.size(); i++) {
       if (!ranks_->owns(i)) continue;
       console_.stop_if_interrupted();
-      outcomes[i] = static_cast<double>(run_one(inputs_.all()[i], place_of(i)));
+      outcomes[i] = static_cast<double>(run_one(i));
+      read_ahead_.erase(i);
     }
     return outcomes;
   }
 
   /// A bad input fails its own image. A failure to write ends the batch, since it would fail every image.
-  Outcome run_one(const Input& input, const std::string& place) {
+  Outcome run_one(std::size_t index) {
+    const Input& input = inputs_.all()[index];
     sg::StagedFolder folder(destination_of(input));
-    sg::Image image;
-    std::optional<sg::Evidence> evidence;
-    sg::RunReport report;
+    const Lane* lane = nullptr;
     try {
-      image = inputs_.read(input, [&](const sg::ImageLayout& layout) { prepare_session(layout); });
-      const Stopwatch stopwatch;
-      evidence.emplace(inputs_.evidence(input, image, engine_.parallel_for));
-      report.evidence_ms = stopwatch.ms();
-      sg::within_memory([&] { infer(*evidence, place + input.name, report); });
+      lane = &lanes_[batches_.finish(index, [&](std::size_t each, std::size_t own) { solve(each, lanes_[own]); })];
     } catch (const sg::TooLarge&) {
       return Outcome::TooLarge;
     } catch (const sg::Cancelled&) {
@@ -96,13 +107,16 @@ class Batch {
       console_.error(about(input, error.what()));
       return Outcome::Failed;
     }
+    const sg::Image& image = image_of(index, *lane);
+    const sg::RunReport& report = lane->report;
     if (const std::string doubt = image.values.empty() ? "" : loaded_.observer.doubt(image.view()); !doubt.empty())
       console_.warn(about(input, doubt));
     const std::vector<sg::Object> objects =
-        sg::write_posterior(folder, *session_, image.view(), parse_options(), report, engine_.parallel_for);
+        sg::write_posterior(folder, lane->session.value(), image.view(), parse_options(), report, engine_.parallel_for);
     console_.stop_if_interrupted();
     folder.commit(inputs_.files());
-    print(place + (input.path.empty() ? loaded_.size_text(image.layout) : input.name), report, loaded_.census(objects));
+    print(place_of(index) + (input.path.empty() ? loaded_.size_text(image.layout) : input.name), report,
+          loaded_.census(objects));
     return Outcome::Done;
   }
 
@@ -135,7 +149,8 @@ class Batch {
     return false;
   }
 
-  void prepare_session(const sg::ImageLayout& layout) {
+  /// Throws if the image cannot run whole.
+  [[nodiscard]] sg::EngineOptions admit(const sg::ImageLayout& layout) const {
     const sg::Model& model = *loaded_.model;
     for (const sg::Given& given : givens_) sg::blocks_of(model, layout.extent(), given.region);
     for (const sg::Region& question : questions_) sg::blocks_of(model, layout.extent(), question);
@@ -150,30 +165,71 @@ class Batch {
     sg::EngineOptions engine = engine_;
     sg::within_memory([&] {
       sg::value_count({layout.channels, layout.samples()});
-      engine.memory_limit = memory_for_engine(model, work, options_.run.memory);
+      engine.memory_limit = memory_for_engine(model, work, options_.run);
     });
-    if (!session_ || session_->extent() != layout.extent()) {
-      session_.reset();
-      session_.emplace(loaded_.model, layout.extent(), kernels_, engine);
-    }
-    session_->set_givens(givens_);
+    return engine;
   }
 
-  void infer(const sg::Evidence& evidence, const std::string& name, sg::RunReport& report) {
-    hand_evidence(evidence, *session_);
+  void prepare_session(const sg::ImageLayout& layout, std::optional<sg::Session>& session) const {
+    const sg::EngineOptions engine = admit(layout);
+    const auto make = [&] { session.emplace(loaded_.model, layout.extent(), kernels_, engine); };
+    // Only the engine knows what it needs on a GPU. Past the user's limit the image goes in tiles.
+    const bool may_tile = engine.device == sg::Device::Cuda && engine.memory_limit > 0;
+    if (!session || session->extent() != layout.extent()) may_tile ? sg::within_memory(make) : make();
+    session->set_givens(givens_);
+  }
+
+  /// A GPU's batches depend on the images' sizes.
+  sg::Extent read_ahead(std::size_t index) try {
+    if (!read_ahead_.contains(index))
+      read_ahead_.emplace(index, inputs_.read(inputs_.all()[index], [&](const auto& layout) { (void)admit(layout); }));
+    return read_ahead_.at(index).layout.extent();
+  } catch (const std::runtime_error&) {
+    return {1, 1, 1};  // It fails again when its turn comes.
+  }
+
+  [[nodiscard]] const sg::Image& image_of(std::size_t index, const Lane& lane) const {
+    return read_ahead_.contains(index) ? read_ahead_.at(index) : lane.image;
+  }
+
+  void solve(std::size_t index, Lane& lane) {
+    const Input& input = inputs_.all()[index];
+    lane.clear();
+    if (read_ahead_.contains(index))
+      prepare_session(read_ahead_.at(index).layout, lane.session);
+    else
+      lane.image = inputs_.read(input, [&](const sg::ImageLayout& layout) { prepare_session(layout, lane.session); });
+    sg::Session& session = lane.session.value();
+    const Stopwatch stopwatch;
+    hand_evidence(
+        lane.evidence.emplace(inputs_.evidence(input, image_of(index, lane), engine_.parallel_for, session.gpu())),
+        session);
+    lane.report.evidence_ms = stopwatch.ms();
+    sg::within_memory([&] { infer(session, place_of(index) + input.name, lane.report); });
+  }
+
+  void release() {
+    for (Lane& lane : lanes_) {
+      lane.session.reset();
+      lane.clear();
+    }
+  }
+
+  void infer(sg::Session& session, const std::string& name, sg::RunReport& report) {
     Progress progress(console_);
     sg::InferOptions options = infer_options(options_.run);
     options.progress = [&](const sg::Summary& so_far) {
-      progress.update([&] {
+      const auto status = [&] {
         return fmt::format("{}{}sweep {}, residual {:.2g}", name, name.empty() ? "" : ": ", so_far.sweeps,
                            so_far.residual);
-      });
+      };
+      batches_.report([&] { progress.update(status); });
       return true;
     };
-    report.summary = session_->infer(options);
-    report.summary.compile_ms += std::exchange(loading_ms_, 0);
+    report.summary = session.infer(options);
+    report.summary.compile_ms += loading_ms_.exchange(0);
     for (std::size_t i = 0; i < questions_.size(); i++)
-      report.answers.push_back({options_.questions[i], session_->ask(questions_[i])});
+      report.answers.push_back({options_.questions[i], session.ask(questions_[i])});
   }
 
   void print(const std::string& name, const sg::RunReport& report, const std::string& census) const {
@@ -192,14 +248,19 @@ class Batch {
   const Console& console_;
   Stopwatch since_start_;
   LoadedGrammar loaded_;
-  double loading_ms_;
+  std::atomic<double> loading_ms_;
   Inputs inputs_;
   sg::EngineOptions engine_;
   std::shared_ptr<const sg::Ranks> ranks_ = sg::launched_ranks();
   std::shared_ptr<sg::KernelSource> kernels_ = make_jit();
   std::vector<sg::Given> givens_;
   std::vector<sg::Region> questions_;
-  std::optional<sg::Session> session_;
+  std::array<Lane, sg::largest_batch> lanes_;
+  std::map<std::size_t, sg::Image> read_ahead_;
+  sg::Batches batches_{loaded_.model,
+                       engine_,
+                       {inputs_.all().size(), static_cast<std::size_t>(ranks_->count()),
+                        [this](std::size_t index) { return read_ahead(index); }, [this] { release(); }}};
 };
 
 }  // namespace

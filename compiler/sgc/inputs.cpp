@@ -109,11 +109,12 @@ sg::Image Inputs::read(const Input& input, const std::function<void(const sg::Im
   return sg::read_image(input.path, {loaded_.axes, loaded_.spacing, options_.signal, admit_named});
 }
 
-sg::Evidence Inputs::evidence(const Input& input, const sg::Image& image, const sg::ParallelFor& parallel_for) const {
+sg::Evidence Inputs::evidence(const Input& input, const sg::Image& image, const sg::ParallelFor& parallel_for,
+                              sg::GpuArrays* gpu) const {
   sg::Evidence evidence(*loaded_.model, image.layout);
   for (std::size_t i = 0; i < evidence_symbols_.size(); i++)
     evidence.add_file(evidence_symbols_[i], evidence_for(input, options_.evidence[i].path));
-  if (!image.values.empty()) evidence.add_image(loaded_.observer, image.view(), parallel_for);
+  if (!image.values.empty()) evidence.add_image(loaded_.observer, image.view(), parallel_for, gpu);
   return evidence;
 }
 

@@ -33,8 +33,8 @@ class Inputs {
 
   /// `admit` sees the layout before anything large is allocated. Without a file the image has no values.
   [[nodiscard]] sg::Image read(const Input& input, const std::function<void(const sg::ImageLayout&)>& admit) const;
-  [[nodiscard]] sg::Evidence evidence(const Input& input, const sg::Image& image,
-                                      const sg::ParallelFor& parallel_for) const;
+  [[nodiscard]] sg::Evidence evidence(const Input& input, const sg::Image& image, const sg::ParallelFor& parallel_for,
+                                      sg::GpuArrays* gpu = nullptr) const;
 
   /// The same work in tiles, with no givens, questions or output yet.
   [[nodiscard]] sg::TiledJob tiled(const Input& input) const;

@@ -14,6 +14,9 @@
 namespace sg::abi {
 namespace {
 
+using Element = StridedArray::Element;
+static_assert(static_cast<int>(Element::Int64) == SG_INT64);
+
 /// Calls `function` with a zero of the C++ type.
 template <class Function>
 auto with_element(int type, const Function& function) {
@@ -73,60 +76,66 @@ sg_buffer lend(std::span<const float> values, const Shape& shape) {
   return {values.data(), SG_FLOAT32, static_cast<int>(shape.size()), shape.data(), nullptr};
 }
 
+std::span<const float> on_host(std::span<const float> values, GpuArrays* gpu, std::vector<float>& storage) {
+  if (gpu == nullptr || !gpu->holds(values.data())) return values;
+  storage.resize(values.size());
+  gpu->copy(storage, values);
+  return storage;
+}
+
 Strided::Strided(const sg_buffer& buffer, const char* what)
-    : data_(static_cast<std::byte*>(const_cast<void*>(buffer.data))), type_(buffer.type) {
+    : array_{static_cast<std::byte*>(const_cast<void*>(buffer.data)), static_cast<Element>(buffer.type)} {
   constexpr int max_rank = 64;
   constexpr std::int64_t max_count = std::int64_t{1} << 48;
   if (buffer.rank < 0 || buffer.rank > max_rank)
     throw Error(fmt::format("{} must have 0 to {} axes, each with a length and a stride", what, max_rank));
   if (buffer.rank > 0 && buffer.shape == nullptr) throw Error(fmt::format("the shape of {} is a null pointer", what));
   shape_.assign(buffer.shape, buffer.shape + buffer.rank);
-  const std::int64_t bytes = with_element(type_, [](auto zero) { return sizeof zero; });
+  const std::int64_t bytes = array_.element_bytes = with_element(buffer.type, [](auto zero) { return sizeof zero; });
   for (int axis = buffer.rank - 1; axis >= 0; axis--) {
     const std::int64_t length = shape_[axis];
-    if (length < 1 || length > max_count / count_)
+    if (length < 1 || length > max_count / array_.count)
       throw Error(fmt::format("{} cannot have the shape {}", what, to_text(shape_)));
-    const std::int64_t stride = buffer.strides != nullptr ? buffer.strides[axis] : count_ * bytes;
-    count_ *= length;
-    if (!axes_.empty() && stride == axes_.back().length * axes_.back().stride) {
-      axes_.back().length *= length;
+    const std::int64_t stride = buffer.strides != nullptr ? buffer.strides[axis] : array_.count * bytes;
+    array_.count *= length;
+    if (!array_.axes.empty() && stride == array_.axes.back().length * array_.axes.back().stride) {
+      array_.axes.back().length *= length;
     } else if (length > 1) {
-      axes_.push_back({length, stride});
+      array_.axes.push_back({length, stride});
     }
   }
-  if (axes_.empty()) axes_.push_back({1, bytes});
-  if (data_ == nullptr) throw Error(fmt::format("the data of {} is a null pointer", what));
+  if (array_.axes.empty()) array_.axes.push_back({1, bytes});
+  if (array_.data == nullptr) throw Error(fmt::format("the data of {} is a null pointer", what));
 }
 
 bool Strided::fits(const Shape& wanted) const {
-  return shape_ == wanted || (shape_.size() == 1 &&
-                              count_ == std::reduce(wanted.begin(), wanted.end(), std::int64_t{1}, std::multiplies()));
+  return shape_ == wanted || (shape_.size() == 1 && array_.count == std::reduce(wanted.begin(), wanted.end(),
+                                                                                std::int64_t{1}, std::multiplies()));
 }
 
 template <class Visit>
 void Strided::for_each_run(std::int64_t first, std::int64_t count, const Visit& visit) const {
   while (count > 0) {
-    std::byte* address = data_;
+    std::byte* address = array_.data;
     std::int64_t index = first;
-    for (const auto [length, stride] : axes_) {
+    for (const auto [length, stride] : array_.axes) {
       address += index % length * stride;
       index /= length;
     }
-    const std::int64_t run = std::min(count, axes_[0].length - first % axes_[0].length);
-    visit(address, run, axes_[0].stride);
+    const std::int64_t run = std::min(count, array_.axes[0].length - first % array_.axes[0].length);
+    visit(address, run, array_.axes[0].stride);
     first += run;
     count -= run;
   }
 }
 
-std::span<const float> Strided::floats(std::vector<float>& storage) const {
-  if (type_ == SG_FLOAT32 && axes_.size() == 1 && axes_[0].stride == sizeof(float) &&
-      reinterpret_cast<std::uintptr_t>(data_) % alignof(float) == 0)
-    return {reinterpret_cast<const float*>(data_), static_cast<std::size_t>(count_)};
-  storage.resize(count_);
-  float* next = storage.data();
-  with_element(type_, [&]<class T>(T) {
-    for_each_run(0, count_, [&](const std::byte* from, std::int64_t count, std::int64_t stride) {
+std::span<const float> Strided::floats(Storage& storage, GpuArrays* gpu) const {
+  if (gpu != nullptr && gpu->holds(array_.data)) return gpu->read(array_, storage.on_gpu);
+  if (!array_.in_place().empty()) return array_.in_place();
+  storage.on_host.resize(array_.count);
+  float* next = storage.on_host.data();
+  with_element(static_cast<int>(array_.element), [&]<class T>(T) {
+    for_each_run(0, array_.count, [&](const std::byte* from, std::int64_t count, std::int64_t stride) {
       float* const to = std::exchange(next, next + count);
       if (stride == sizeof(T)) {
         for (std::int64_t i = 0; i < count; i++) to[i] = load<T>(from + i * sizeof(T));
@@ -135,15 +144,14 @@ std::span<const float> Strided::floats(std::vector<float>& storage) const {
       }
     });
   });
-  return storage;
+  return storage.on_host;
 }
 
 void Strided::write(std::span<const std::span<const float>> pieces) const {
-  if (type_ != SG_FLOAT32 && type_ != SG_FLOAT64) throw Error("probabilities need a float32 or float64 buffer");
   std::int64_t written = 0;
   for (std::span<const float> piece : pieces)
     for_each_run(written, std::ssize(piece), [&](std::byte* to, std::int64_t count, std::int64_t stride) {
-      if (type_ == SG_FLOAT64) {
+      if (array_.element == Element::Float64) {
         store<double>(to, stride, piece.first(count));
       } else if (stride == sizeof(float)) {
         std::memcpy(to, piece.data(), count * sizeof(float));
@@ -155,7 +163,7 @@ void Strided::write(std::span<const std::span<const float>> pieces) const {
     });
 }
 
-ImageView view_of(const sg_image& image, ImageLayout layout, int axes, std::vector<float>& storage) {
+ImageView view_of(const sg_image& image, ImageLayout layout, int axes, Storage& storage, GpuArrays* gpu) {
   const Strided values(image.values, "the image");
   const Shape wanted(layout.size.rend() - axes, layout.size.rend());
   const Shape& shape = values.shape();
@@ -169,7 +177,7 @@ ImageView view_of(const sg_image& image, ImageLayout layout, int axes, std::vect
   if (image.colour != 0 && layout.channels < 3)
     throw Error(fmt::format("a colour image needs 3 channels, not {}", layout.channels));
   if (image.colour != 0) layout.kind = ImageLayout::Kind::Colour;
-  return {layout, values.floats(storage)};
+  return {layout, values.floats(storage, gpu)};
 }
 
 }  // namespace sg::abi

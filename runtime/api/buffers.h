@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/support/image.h"
+#include "runtime/inference/gpu_arrays.h"
 
 namespace sg::abi {
 
@@ -17,6 +17,15 @@ std::string to_text(const Shape& shape);
 
 sg_buffer lend(std::span<const float> values, const Shape& shape);
 
+/// Room for converted values, in either memory.
+struct Storage {
+  std::vector<float> on_host;
+  GpuFloats on_gpu;
+};
+
+/// The values themselves, or a copy in `storage` if they lie on the GPU, which may be null.
+std::span<const float> on_host(std::span<const float> values, GpuArrays* gpu, std::vector<float>& storage);
+
 /// A caller's buffer, checked. It keeps the description, and the caller the values.
 class Strided {
  public:
@@ -24,12 +33,14 @@ class Strided {
   Strided(const sg_buffer& buffer, const char* what);
 
   [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] const StridedArray& array() const { return array_; }
   /// Whether it has that shape, or one axis with as many values.
   [[nodiscard]] bool fits(const Shape& wanted) const;
 
   /// The values in row-major order: in place if they lie so as floats, and otherwise converted into `storage`.
-  [[nodiscard]] std::span<const float> floats(std::vector<float>& storage) const;
-  /// Fills it from pieces that add up to its size. Throws Error unless it holds floats or doubles.
+  /// They stay in the memory that they are in. The GPU may be null.
+  [[nodiscard]] std::span<const float> floats(Storage& storage, GpuArrays* gpu) const;
+  /// Fills floats or doubles on the host, from pieces that add up to its size.
   void write(std::span<const std::span<const float>> pieces) const;
 
  private:
@@ -37,18 +48,11 @@ class Strided {
   template <class Visit>
   void for_each_run(std::int64_t first, std::int64_t count, const Visit& visit) const;
 
-  struct Axis {
-    std::int64_t length;
-    std::int64_t stride;
-  };
-  std::byte* data_;
-  int type_;
+  StridedArray array_;
   Shape shape_;
-  std::int64_t count_ = 1;
-  std::vector<Axis> axes_;  ///< Last first, merged where there is no gap between them.
 };
 
 /// A caller's image, for an engine with this layout and so many axes. Throws Error if its shape does not fit.
-ImageView view_of(const sg_image& image, ImageLayout layout, int axes, std::vector<float>& storage);
+ImageView view_of(const sg_image& image, ImageLayout layout, int axes, Storage& storage, GpuArrays* gpu);
 
 }  // namespace sg::abi

@@ -41,9 +41,8 @@ struct GpuCode {
     std::string code;
     std::string count_code;
   };
-  std::string helpers;
-  std::string wide_slot_helpers;
-  std::vector<Sweeps> sweeps;  ///< The first that fits is the fastest.
+  std::vector<std::string> helpers;  ///< By cuda::HelperSet.
+  std::vector<Sweeps> sweeps;        ///< The first that fits is the fastest.
 };
 
 struct Bundle {

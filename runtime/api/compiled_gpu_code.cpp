@@ -22,9 +22,8 @@ class CompiledGpuCode final : public cuda::CodeSource {
     return found;
   }
 
-  std::string_view helpers(bool wide_slots, Numbers numbers) override {
-    const GpuCode& code = code_.at(static_cast<int>(numbers));
-    return wide_slots ? code.wide_slot_helpers : code.helpers;
+  std::string_view helpers(cuda::HelperSet set, Numbers numbers) override {
+    return code_.at(static_cast<int>(numbers)).helpers.at(static_cast<int>(set));
   }
 
  private:

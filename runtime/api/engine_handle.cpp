@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <mutex>
 
 #include "runtime/api/errors.h"
+#include "runtime/support/stopwatch.h"
 
 using namespace sg;
 using namespace sg::abi;
@@ -75,9 +75,8 @@ EngineOptions sg::abi::engine_options_of(const sg_engine_options& options) {
 sg_engine::sg_engine(const sg_grammar& source, const sg_size& size, const sg_engine_options& options)
     : grammar(source),
       layout(grammar.layout(size)),
-      parallel_for(threads_of(options)),
-      session(grammar.model, layout.extent(), grammar.kernels,
-              {.parallel_for = parallel_for, .memory_limit = options.memory_limit, .device = device_of(options)}),
+      settings(engine_options_of(options)),
+      session(grammar.model, layout.extent(), grammar.kernels, settings),
       scores(grammar.model->planes.size()) {
   for (int symbol = 0; symbol < std::ssize(grammar.model->symbols); symbol++)
     symbols.push_back(parts_of(*grammar.model, symbol, layout.extent()));
@@ -89,6 +88,22 @@ Part& sg_engine::part(int symbol, int index) {
   if (index < SG_POSITIONS || index >= std::ssize(parts) - 1)
     throw Error(fmt::format("{} has no part {}; its last is {}", name, index, parts.size() - 2));
   return parts[index + 1];
+}
+
+sg_summary sg_engine::infer(const sg_image* image, const sg_infer_options& options,
+                            const std::function<bool(const sg_summary&)>& progress) {
+  if (!(options.tolerance >= 0)) throw Error(fmt::format("the tolerance cannot be {}", options.tolerance));
+  if (options.max_sweeps < 1)
+    throw Error(fmt::format("max_sweeps cannot be {}; start from sg_default_infer_options()", options.max_sweeps));
+
+  const Stopwatch stopwatch;
+  load_evidence(image);
+  const double evidence_ms = stopwatch.ms();
+
+  InferOptions inner{
+      .tolerance = options.tolerance, .max_sweeps = options.max_sweeps, .warm_start = options.warm_start != 0};
+  inner.progress = [progress, evidence_ms](const Summary& so_far) { return progress(for_c(so_far, evidence_ms)); };
+  return for_c(session.infer(inner), evidence_ms);
 }
 
 sg_error* sg_engine_create(const sg_grammar* grammar, const sg_size* size, const sg_engine_options* options,
@@ -137,23 +152,10 @@ sg_error* sg_engine_infer(sg_engine* engine, const sg_image* image, const sg_inf
                           sg_summary* summary) {
   return guard([&] {
     const sg_infer_options chosen = options != nullptr ? *options : sg_default_infer_options();
-    if (!(chosen.tolerance >= 0)) throw Error(fmt::format("the tolerance cannot be {}", chosen.tolerance));
-    if (chosen.max_sweeps < 1)
-      throw Error(fmt::format("max_sweeps cannot be {}; start from sg_default_infer_options()", chosen.max_sweeps));
-
-    const auto start = std::chrono::steady_clock::now();
-    given(engine, "engine")->load_evidence(image);
-    const std::chrono::duration<double, std::milli> evidence_time = std::chrono::steady_clock::now() - start;
-
-    InferOptions inner{
-        .tolerance = chosen.tolerance, .max_sweeps = chosen.max_sweeps, .warm_start = chosen.warm_start != 0};
-    if (chosen.progress != nullptr)
-      inner.progress = [chosen, evidence_time](const Summary& so_far) {
-        const sg_summary plain = for_c(so_far, evidence_time.count());
-        return chosen.progress(chosen.user, &plain) != 0;
-      };
-    const Summary result = engine->session.infer(inner);
-    if (summary != nullptr) *summary = for_c(result, evidence_time.count());
+    const sg_summary result = given(engine, "engine")->infer(image, chosen, [chosen](const sg_summary& so_far) {
+      return chosen.progress == nullptr || chosen.progress(chosen.user, &so_far) != 0;
+    });
+    if (summary != nullptr) *summary = result;
   });
 }
 

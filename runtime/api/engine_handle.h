@@ -14,8 +14,8 @@ struct Part {
   SymbolArray array;  ///< The part for positions has no planes.
   std::optional<Strided> evidence;
   double evidence_step = 1;  ///< Of the part for positions.
-  std::vector<float> converted;
-  std::vector<float> gathered;
+  Storage converted;
+  Storage gathered;
 };
 
 /// A symbol's part for positions, then its others.
@@ -36,13 +36,16 @@ struct sg_engine {  // NOLINT(readability-identifier-naming)
   sg::abi::Part& part(int symbol, int index);
   /// Hands the session the sum of what the caller's arrays and the data models say.
   void load_evidence(const sg_image* image);
+  /// Calls `progress` in place of the options' own.
+  sg_summary infer(const sg_image* image, const sg_infer_options& options,
+                   const std::function<bool(const sg_summary&)>& progress);
 
   sg_grammar grammar;
   sg::ImageLayout layout;
-  sg::ParallelFor parallel_for;
+  sg::EngineOptions settings;
   sg::Session session;
   std::vector<sg::abi::Parts> symbols;
-  std::vector<float> pixels;
+  sg::abi::Storage pixels;
   sg::FeatureCache features{{}};
   std::vector<std::vector<float>> scores;  ///< By plane.
   /// The session may point to evidence that the caller has replaced since, and perhaps freed.

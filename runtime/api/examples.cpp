@@ -38,14 +38,15 @@ Label label_of(const sg_grammar& grammar, const sg_label& plain, const Extent& e
   return label;
 }
 
-Example read(const sg_grammar& grammar, const sg_example& plain, std::span<const int> masked) {
+Example read(const sg_grammar& grammar, const sg_example& plain, std::span<const int> masked, GpuArrays* gpu) {
   const ImageLayout layout = grammar.layout(plain.size);
   const int axes = grammar.description->info().axes;
-  std::vector<float> storage;
+  Storage storage;
   Example example{{layout}};
   if (plain.image != nullptr) {
-    const ImageView view = view_of(*plain.image, layout, axes, storage);
-    example.image = {view.layout, {view.values.begin(), view.values.end()}};
+    const ImageView view = view_of(*plain.image, layout, axes, storage, gpu);
+    const std::span<const float> values = on_host(view.values, gpu, storage.on_host);
+    example.image = {view.layout, {values.begin(), values.end()}};
   }
   const Shape wanted(layout.size.rend() - axes, layout.size.rend());
   for (const sg_mask& mask : std::span(plain.masks, plain.mask_count)) {
@@ -55,7 +56,7 @@ Example read(const sg_grammar& grammar, const sg_example& plain, std::span<const
                               to_text(values.shape()), to_text(wanted)));
     const auto [entry, is_new] = example.masks.try_emplace(mask.symbol);
     if (!is_new) throw Error(fmt::format("it has two masks of {}", grammar.symbol(mask.symbol).name));
-    for (const float value : values.floats(storage))
+    for (const float value : on_host(values.floats(storage, gpu), gpu, storage.on_host))
       entry->second.push_back(std::isnan(value) ? value : static_cast<float>(value != 0));
   }
   for (const int symbol : masked) example.masks[symbol].resize(layout.samples(), NAN);
@@ -64,7 +65,7 @@ Example read(const sg_grammar& grammar, const sg_example& plain, std::span<const
 
 }  // namespace
 
-Dataset dataset_of(const sg_grammar& grammar, std::span<const sg_example> examples) {
+Dataset dataset_of(const sg_grammar& grammar, std::span<const sg_example> examples, GpuArrays* gpu) {
   Dataset dataset;
   std::set<int> masked;
   std::set<int> labelled;
@@ -75,7 +76,7 @@ Dataset dataset_of(const sg_grammar& grammar, std::span<const sg_example> exampl
         (void)grammar.symbol(mask.symbol);
         masked.insert(mask.symbol);
       }
-      entry.layout = read(grammar, example, {}).image.layout;
+      entry.layout = read(grammar, example, {}, gpu).image.layout;
       for (const sg_label& label : given(example.labels, example.label_count, "labels")) {
         entry.labels.push_back(label_of(grammar, label, entry.layout.extent()));
         labelled.insert(label.symbol);
@@ -86,8 +87,8 @@ Dataset dataset_of(const sg_grammar& grammar, std::span<const sg_example> exampl
   }
   dataset.masked.assign(masked.begin(), masked.end());
   dataset.labelled.assign(labelled.begin(), labelled.end());
-  dataset.load = [&grammar, examples, symbols = dataset.masked](std::size_t entry) {
-    Example example = read(grammar, examples[entry], symbols);
+  dataset.load = [&grammar, examples, gpu, symbols = dataset.masked](std::size_t entry) {
+    Example example = read(grammar, examples[entry], symbols, gpu);
     example.image.values.resize(example.image.layout.channels * example.image.layout.samples(), NAN);
     return example;
   };

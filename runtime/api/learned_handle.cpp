@@ -58,9 +58,10 @@ sg_error* sg_grammar_learn(const sg_grammar* grammar, const sg_example* examples
     sg_learned*& result = cleared(learned, "learned");
     const sg_grammar& source = *given(grammar, "grammar");
     std::vector<sg_iteration> history;
-    Learner learner(source.model, dataset_of(source, given(examples, count, "examples")), source.kernels,
-                    source.data_models, source.weights,
-                    options_of(options != nullptr ? *options : sg_default_learn_options(), history));
+    const LearnOptions chosen = options_of(options != nullptr ? *options : sg_default_learn_options(), history);
+    const std::shared_ptr<GpuArrays> gpu = gpu_arrays(*source.kernels, chosen.engine.device);
+    Learner learner(source.model, dataset_of(source, given(examples, count, "examples"), gpu.get()), source.kernels,
+                    source.data_models, source.weights, chosen);
     learner.start();
     while (!learner.finished()) {
       const Iteration& done = learner.iterate();

@@ -3,6 +3,7 @@
 #include <sg/learn.h>
 
 #include "runtime/api/grammar_handle.h"
+#include "runtime/inference/gpu_arrays.h"
 #include "runtime/learning/learner.h"
 
 struct sg_learned {  // NOLINT(readability-identifier-naming)
@@ -24,6 +25,7 @@ struct sg_learned {  // NOLINT(readability-identifier-naming)
 namespace sg::abi {
 
 /// A dataset that reads the caller's arrays. Throws Error, naming the example, for any that does not fit the grammar.
-Dataset dataset_of(const sg_grammar& grammar, std::span<const sg_example> examples);
+/// With a GPU, which must outlive the dataset, they may lie in its memory.
+Dataset dataset_of(const sg_grammar& grammar, std::span<const sg_example> examples, GpuArrays* gpu);
 
 }  // namespace sg::abi

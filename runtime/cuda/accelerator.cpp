@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "runtime/cuda/arrays.h"
 #include "runtime/cuda/solver.h"
 
 namespace sg::cuda {
@@ -14,14 +15,17 @@ class Gpu final : public bp::Accelerator {
 
   std::unique_ptr<bp::Propagation> make_solver(const Model& model, const Schedule& schedule, const Extent& extent,
                                                Numbers numbers, bp::MemoryBudget& budget) override {
-    return std::make_unique<Solver>(model, schedule, extent, numbers, budget, device(), *code_);
+    return std::make_unique<Solver>(model, schedule, extent, numbers, budget, *device(), *code_);
   }
 
+  std::shared_ptr<GpuArrays> make_arrays() override { return std::make_shared<Arrays>(device(), code_); }
+  Word free_memory() override { return device()->free_memory(); }
+
  private:
-  Device& device() {
+  std::shared_ptr<Device> device() {
     const std::scoped_lock lock(mutex_);
     if (!device_) device_ = open_();
-    return *device_;
+    return device_;
   }
 
   std::shared_ptr<CodeSource> code_;

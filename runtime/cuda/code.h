@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/cuda/tasks.h"
 #include "runtime/inference/kernels.h"
 
 namespace sg::cuda {
@@ -25,8 +26,7 @@ class CodeSource {
   /// For each of a grammar's cell programs, modules whose shape it matches.
   virtual std::vector<SweepCode> sweeps(std::span<const Record> programs, Numbers numbers, bool counting) = 0;
 
-  /// The helpers that serve wide slots, or the others.
-  virtual std::string_view helpers(bool wide_slots, Numbers numbers) = 0;
+  virtual std::string_view helpers(HelperSet set, Numbers numbers) = 0;
 };
 
 }  // namespace sg::cuda

@@ -1,5 +1,7 @@
 #include "runtime/cuda/device.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -7,6 +9,7 @@
 #include <vector>
 
 #include "runtime/cuda/driver.h"
+#include "runtime/support/error.h"
 
 namespace sg::cuda {
 namespace {
@@ -86,27 +89,44 @@ class CudaStream final : public Stream {
  private:
   static constexpr const char* running = "run a kernel on the GPU";
 
-  [[nodiscard]] int launch(const Current& cuda, std::span<const Launch> launches) const {
+  /// Stops at the first failure, and returns it.
+  template <class Visit>
+  static int for_each_node(std::span<const Launch> launches, const Visit& visit) {
     constexpr Word most_tasks = 65535;
     for (Launch each : launches)
       for (; each.count > 0; each.count -= most_tasks, each.task += most_tasks * each.stride) {
-        std::array<void*, 2> arguments{&each.task, &each.stride};
-        if (const int result = cuda->launch(reinterpret_cast<Handle>(each.kernel),
-                                            divide_up(each.threads, block_threads), std::min(each.count, most_tasks), 1,
-                                            block_threads, 1, 1, 0, stream_, arguments.data(), nullptr))
+        std::array<void*, 3> arguments{&each.task, &each.stride,
+                                       each.words ? const_cast<Word*>(each.words->data()) : nullptr};
+        if (const int result =
+                visit(Driver::KernelNode{.function = reinterpret_cast<Handle>(each.kernel),
+                                         .blocks = {static_cast<unsigned>(divide_up(each.threads, block_threads)),
+                                                    static_cast<unsigned>(std::min(each.count, most_tasks)), 1},
+                                         .threads = {block_threads, 1, 1},
+                                         .arguments = arguments.data()}))
           return result;
       }
     return 0;
   }
 
-  [[nodiscard]] Handle record(const Current& cuda, std::span<const Launch> launches) const {
-    constexpr int relaxed = 2;  // Other threads may go on using the driver.
+  [[nodiscard]] int launch(const Current& cuda, std::span<const Launch> launches) const {
+    return for_each_node(launches, [&](const Driver::KernelNode& node) {
+      return cuda->launch(node.function, node.blocks[0], node.blocks[1], 1, block_threads, 1, 1, 0, stream_,
+                          node.arguments, nullptr);
+    });
+  }
+
+  /// Node by node, since capturing a stream would fail whenever another thread waited for the whole GPU.
+  [[nodiscard]] static Handle record(const Current& cuda, std::span<const Launch> launches) {
     constexpr const char* recording = "record a graph of kernels";
-    cuda->check(cuda->begin_capture(stream_, relaxed), recording);
-    int result = launch(cuda, launches);
     Handle graph = nullptr;
+    cuda->check(cuda->create_graph(&graph, 0), recording);
+    Handle last = nullptr;
+    int result = for_each_node(launches, [&](const Driver::KernelNode& node) {
+      Handle before = last;
+      return cuda->add_kernel_node(&last, graph, before != nullptr ? &before : nullptr, before != nullptr ? 1 : 0,
+                                   &node);
+    });
     Handle instance = nullptr;
-    cuda->check(cuda->end_capture(stream_, &graph), recording);
     if (result == 0) result = cuda->instantiate(&instance, graph, 0);
     cuda->destroy_graph(graph);
     cuda->check(result, recording);
@@ -144,6 +164,26 @@ class CudaDevice final : public Device {
     std::size_t total = 0;
     cuda->check(cuda->memory_info(&free, &total), "measure the GPU's memory");
     return static_cast<Word>(free);
+  }
+
+  bool holds(const void* address) override {
+    constexpr int memory_type = 2;
+    constexpr int device_ordinal = 9;
+    constexpr unsigned device_memory = 2;
+    constexpr Word default_stream = 1;
+    const Current cuda(context_);
+    unsigned type = 0;
+    int ordinal = 0;
+    std::array asked{memory_type, device_ordinal};
+    std::array<void*, 2> answers{&type, &ordinal};
+    cuda->check(cuda->pointer_attributes(asked.size(), asked.data(), answers.data(), address_of(address)),
+                "tell where an array lies");
+    if (type != device_memory) return false;
+    if (ordinal != 0)
+      throw Error(fmt::format("an array lies on GPU {}, but sg runs on GPU 0; CUDA_VISIBLE_DEVICES chooses that card",
+                              ordinal));
+    cuda->check(cuda->synchronize(reinterpret_cast<Handle>(default_stream)), "wait for the GPU's default stream");
+    return true;
   }
 
   Word allocate(Word bytes) override {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "runtime/inference/number.h"
 
@@ -19,6 +20,8 @@ struct Launch {
   Word threads = 0;
   Word count = 1;
   Word stride = 0;
+  /// For a kernel that also takes its one task by value: the task's words.
+  std::shared_ptr<const std::vector<Word>> words;
   auto operator<=>(const Launch&) const = default;
 };
 
@@ -43,6 +46,9 @@ class Device {
 
   [[nodiscard]] virtual std::string name() = 0;
   [[nodiscard]] virtual Word free_memory() = 0;
+
+  /// See GpuArrays::holds.
+  virtual bool holds(const void* address) = 0;
 
   /// Returns 0 if there is not enough.
   virtual Word allocate(Word bytes) = 0;

@@ -28,6 +28,7 @@ Driver::Driver() {
   find(memory_info, "cuMemGetInfo_v2");
   find(allocate, "cuMemAlloc_v2");
   find(free, "cuMemFree_v2");
+  find(pointer_attributes, "cuPointerGetAttributes");
   find(load_module, "cuModuleLoadData");
   find(unload_module, "cuModuleUnload");
   find(get_function, "cuModuleGetFunction");
@@ -36,8 +37,8 @@ Driver::Driver() {
   find(synchronize, "cuStreamSynchronize");
   find(copy, "cuMemcpyAsync");
   find(launch, "cuLaunchKernel");
-  find(begin_capture, "cuStreamBeginCapture_v2");
-  find(end_capture, "cuStreamEndCapture");
+  find(create_graph, "cuGraphCreate");
+  find(add_kernel_node, "cuGraphAddKernelNode");
   find(instantiate, "cuGraphInstantiateWithFlags");
   find(launch_graph, "cuGraphLaunch");
   find(destroy_graph, "cuGraphDestroy");

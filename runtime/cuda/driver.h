@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include "runtime/inference/number.h"
@@ -10,6 +11,16 @@ namespace sg::cuda {
 struct Driver {
   using Handle = void*;
   static constexpr int out_of_memory = 2;
+
+  /// CUDA_KERNEL_NODE_PARAMS_v1.
+  struct KernelNode {
+    Handle function;
+    std::array<unsigned, 3> blocks;
+    std::array<unsigned, 3> threads;
+    unsigned shared_bytes;
+    void** arguments;
+    void** extra;
+  };
 
   /// Throws Error if the driver is missing or too old.
   Driver();
@@ -28,6 +39,7 @@ struct Driver {
   int (*memory_info)(std::size_t*, std::size_t*);
   int (*allocate)(Word*, std::size_t);
   int (*free)(Word);
+  int (*pointer_attributes)(unsigned, int*, void**, Word);
   int (*load_module)(Handle*, const void*);
   int (*unload_module)(Handle);
   int (*get_function)(Handle*, Handle, const char*);
@@ -36,8 +48,8 @@ struct Driver {
   int (*synchronize)(Handle);
   int (*copy)(Word, Word, std::size_t, Handle);
   int (*launch)(Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Handle, void**, void**);
-  int (*begin_capture)(Handle, int);
-  int (*end_capture)(Handle, Handle*);
+  int (*create_graph)(Handle*, unsigned);
+  int (*add_kernel_node)(Handle*, Handle, const Handle*, std::size_t, const KernelNode*);
   int (*instantiate)(Handle*, Handle, unsigned long long);
   int (*launch_graph)(Handle, Handle);
   int (*destroy_graph)(Handle);

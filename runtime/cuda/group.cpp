@@ -11,14 +11,16 @@ namespace sg::cuda {
 constexpr Word real_vector = vector_bytes(Numbers::Float);
 
 Group::Group(Workspace& workspace, int index, const RecordShape& shape, const Kernels& kernels)
-    : workspace_(workspace), index_(index), symbols_(symbols_of(*workspace.model, plan())), kernels_(kernels) {
+    : workspace_(workspace),
+      index_(index),
+      symbols_(symbols_of(*workspace.model, plan())),
+      kernels_(kernels),
+      halvings_(workspace.queue.table(std::array<Word, 1>{})) {
   if (kernels[static_cast<int>(SweepPass::Count)] != 0)
     counts_ = Buffer(workspace.device, workspace.budget, count_rows() * front().threads * Word{sizeof(float)},
                      "the expected counts");
-  for (Word step = 0; step < front().steps; step++) {
-    std::vector<Word> words = task(step, shape);
-    steps_.push_back(workspace.queue.prepare(0, words, 1));
-  }
+  for (Word step = 0; step < front().steps; step++)
+    steps_.push_back(workspace.queue.prepare_by_value(task(step, shape)));
   Fills masses;
   for (std::size_t symbol = 0; symbol < symbols_.size(); symbol++)
     masses.add(statistic(symbol, cell::Mass), front().threads, Numbers::Float, 0);
@@ -32,7 +34,8 @@ std::vector<Word> Group::task(Word step, const RecordShape& shape) const {
   words[Task::Threads] = front().threads;
   words[SweepTask::Step] = step;
   words[SweepTask::Messages] = row(0) + workspace_.bytes(step * front().pitch());
-  words[SweepTask::RowBytes] = row_bytes;
+  words[SweepTask::RowLength] = front().numbers();
+  words[SweepTask::Damping] = halvings_;
   words[SweepTask::Reply] = reply;
   words[SweepTask::Tape] = workspace_.tape;
   words[SweepTask::Scratch] = workspace_.scratch;
@@ -42,10 +45,12 @@ std::vector<Word> Group::task(Word step, const RecordShape& shape) const {
   const auto layout = front().record();
   words.insert(words.end(), layout.begin(), layout.end());
 
-  const Placement placement{.ports = workspace_.planes, .far_end = [&](const Schedule::Edge& edge) {
-                              return reply + edge.vector * row_bytes +
-                                     workspace_.bytes(front().to_parent(step, edge.offset));
-                            }};
+  // What a pool sends goes one way, and lies in the edge's first row.
+  const auto far_end = [&](const Schedule::Edge& edge) {
+    return (edge.role == Schedule::Edge::Role::Message ? reply : 0) + edge.vector * row_bytes +
+           workspace_.bytes(front().to_parent(step, edge.offset));
+  };
+  const Placement placement{.ports = workspace_.planes, .far_end = far_end};
   const std::vector<Word> table =
       pack(shape, cell_program(*workspace_.model, *workspace_.schedule, plan(), workspace_.numbers, placement));
   words.insert(words.end(), table.begin(), table.end());
@@ -63,7 +68,8 @@ void Group::describe_reset(Fills& fills) const {
   const auto set = [&](Word address, double value, Word rows = 1) {
     workspace_.fill(fills, front(), address, value, rows);
   };
-  set(row(0), 1, distant);
+  for (Word vector = 0; vector < distant; vector++)
+    set(row(vector), workspace_.schedule->edges[plan().edges[vector]].role == Schedule::Edge::Role::Total ? 0 : 1);
   set(row(distant), 0, edges - distant);
   set(row(edges), 1, plan().cell_vectors - edges);
   set(row(plan().cell_vectors), 0, distant);
@@ -141,7 +147,7 @@ void Group::set_damping(bp::Damping damping) {
     queue.push(clear_copy_);
   }
   damping_ = damping;
-  for (const Launch& step : steps_) queue.set(step, SweepTask::Damping, damping.halvings);
+  queue.set(halvings_, damping.halvings);
   if (!damping.between_cells) return;
   for (const std::vector<Launch>& side : damp_)
     for (const Launch& step : side) queue.set(step, DampTask::Damping, damping.halvings);

@@ -31,12 +31,13 @@ class Group {
   void sweep(SweepPass pass);
   void note_collected() { mass_taken_ = true; }
   [[nodiscard]] bool flat() const { return front().flat; }
+  /// The address of one of a cell's vectors.
+  [[nodiscard]] Word row(Word vector) const { return arrays().messages + workspace_.bytes(vector * front().numbers()); }
 
  private:
   [[nodiscard]] const Schedule::Group& plan() const { return workspace_.schedule->groups[index_]; }
   [[nodiscard]] const GroupArrays& arrays() const { return workspace_.groups[index_]; }
   [[nodiscard]] const Wavefront& front() const { return arrays().front; }
-  [[nodiscard]] Word row(Word vector) const { return arrays().messages + workspace_.bytes(vector * front().numbers()); }
   [[nodiscard]] Word statistic(std::size_t symbol, int which) const;
   [[nodiscard]] std::vector<Word> task(Word step, const RecordShape& shape) const;
   [[nodiscard]] Word count_rows() const;
@@ -47,6 +48,7 @@ class Group {
   std::vector<int> symbols_;
   Kernels kernels_;
   Buffer counts_;
+  Word halvings_;  ///< The address of the damping that the steps read.
   std::vector<Launch> steps_;
   std::vector<Launch> clear_mass_;
   bool mass_taken_ = true;

@@ -8,6 +8,13 @@ namespace sg::cuda {
 
 constexpr Word word_bytes = sizeof(Word);
 
+void load_helpers(Device& device, CodeSource& code, HelperSet set, Numbers numbers, std::vector<Word>& helpers) {
+  helpers.resize(helper_names.size());
+  for (std::size_t helper = 0; helper < helpers.size(); helper++)
+    if (set_of(static_cast<Helper>(helper)) == set)
+      helpers[helper] = device.kernel(code.helpers(set, numbers), helper_names[helper]);
+}
+
 void Queue::restart(std::vector<Word> helpers, Word flags) {
   flush();
   tables_.clear();
@@ -27,13 +34,20 @@ Launch Queue::prepare(Word kernel, std::span<Word> words, Word count) {
   return launch;
 }
 
+Launch Queue::prepare_by_value(std::vector<Word> words) {
+  Launch launch = prepare(0, words, 1);
+  launch.words = std::make_shared<const std::vector<Word>>(std::move(words));
+  return launch;
+}
+
+void Queue::set(Word address, Word value) {
+  if (tables_.get(address) == value) return;
+  flush();
+  tables_.set(address, value);
+}
+
 void Queue::set(const Launch& launch, int field, Word value) {
-  for (Word task = 0; task < launch.count; task++) {
-    const Word address = launch.task + task * launch.stride + field * word_bytes;
-    if (tables_.get(address) == value) continue;
-    if (!pending_.empty()) flush();
-    tables_.set(address, value);
-  }
+  for (Word task = 0; task < launch.count; task++) set(launch.task + task * launch.stride + field * word_bytes, value);
 }
 
 void Queue::push(const Launch& launch) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "runtime/cuda/code.h"
 #include "runtime/cuda/memory.h"
 #include "runtime/cuda/tasks.h"
 
@@ -13,6 +14,9 @@ template <class Kind>
 struct TaskWords : std::array<Word, Kind::Fields> {
   explicit TaskWords(Word threads) : std::array<Word, Kind::Fields>{threads} {}
 };
+
+/// Loads one set of helpers, into their places in a list that has one for each Helper.
+void load_helpers(Device& device, CodeSource& code, HelperSet set, Numbers numbers, std::vector<Word>& helpers);
 
 /// A solver's tasks, and the launches that wait to go to the device together.
 class Queue {
@@ -38,7 +42,12 @@ class Queue {
   }
   [[nodiscard]] Word kernel(Helper helper) const { return helpers_[static_cast<int>(helper)]; }
 
-  /// Changes a field in each of a launch's tasks, for the launches that are pushed from now on.
+  /// For a kernel that takes its task by value too. The kernel is left for the caller to fill in.
+  Launch prepare_by_value(std::vector<Word> words);
+
+  /// Changes a word of a table, for the launches that are pushed from now on.
+  void set(Word address, Word value);
+  /// Changes a field in each of a launch's tasks, likewise.
   void set(const Launch& launch, int field, Word value);
 
   void push(const Launch& launch);

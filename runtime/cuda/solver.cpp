@@ -28,10 +28,8 @@ void Solver::fetch_kernels(const Model& model, const Schedule& schedule, bool co
   tables_current_ = false;
   const Numbers numbers = workspace_.numbers;
   Device& device = workspace_.device;
-  helpers_.assign(helper_names.size(), 0);
-  for (std::size_t helper = 0; helper < helpers_.size(); helper++)
-    if (const bool wide = serves_wide_slots(static_cast<Helper>(helper)); !wide || !schedule.links.empty())
-      helpers_[helper] = device.kernel(code_.helpers(wide, numbers), helper_names[helper]);
+  load_helpers(device, code_, HelperSet::Common, numbers, helpers_);
+  if (!schedule.links.empty()) load_helpers(device, code_, HelperSet::WideSlots, numbers, helpers_);
   kernels_.clear();
   for (const auto& [shape, code, count_code] :
        code_.sweeps(cell_programs(model, schedule, numbers), numbers, counting)) {
@@ -173,6 +171,17 @@ double Solver::log_inflow(const Brick& brick, std::size_t inflow) {
   const auto& [largest, rest] = workspace_.planes[brick.plane].inflows[inflow];
   const Numbers numbers = workspace_.numbers;
   return std::max(log_at(numbers, fetch(brick, largest, numbers)), log_at(numbers, fetch(brick, rest, numbers)));
+}
+
+int Solver::parent_plane(const Schedule::Edge& edge, Word parent) {
+  if (edge.role == Schedule::Edge::Role::Message) return edge.parent;
+  const Schedule& schedule = *workspace_.schedule;
+  const Group& group = groups_[schedule.nodes[edge.child].group];
+  const auto message = [&](int pooled) {
+    const Word port = group.row(schedule.edges[pooled].vector);
+    return log_at(workspace_.numbers, fetch({edge.child, parent}, port, workspace_.numbers));
+  };
+  return schedule.edges[std::ranges::max(schedule.pools[edge.pool].edges, {}, message)].parent;
 }
 
 }  // namespace sg::cuda

@@ -35,6 +35,7 @@ class Solver final : public bp::Propagation {
   [[nodiscard]] bool may_have_underflowed() const override;
   [[nodiscard]] std::size_t source(const Brick& brick) override;
   [[nodiscard]] double log_inflow(const Brick& brick, std::size_t inflow) override;
+  [[nodiscard]] int parent_plane(const Schedule::Edge& edge, Word parent) override;
   [[nodiscard]] std::optional<Brick> strongest_claim(int stage, const Brick& child) override {
     return stages_[stage].strongest_claim(child);
   }

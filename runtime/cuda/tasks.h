@@ -7,7 +7,7 @@
 /// The words that the GPU's kernels read. A number lies in its word's first bytes.
 namespace sg::cuda {
 
-/// Kernels that serve every grammar. Those from Offer on are for wide slots, and make a module of their own.
+/// Kernels that serve every grammar.
 enum class Helper {
   Fill,
   FoldReals,
@@ -23,12 +23,21 @@ enum class Helper {
   Gather,
   Claim,
   Settle,
-  Tally
+  Tally,
+  ReadArray,
+  WriteArray,
+  Score
 };
-constexpr auto helper_names =
-    std::to_array<const char*>({"fill", "fold_reals", "fold_doubles", "evidence", "export_raster", "damp", "offer",
-                                "true_up", "sum", "choose", "true_down", "gather", "claim", "settle", "tally"});
-constexpr bool serves_wide_slots(Helper helper) { return helper >= Helper::Offer; }
+constexpr auto helper_names = std::to_array<const char*>(
+    {"fill", "fold_reals", "fold_doubles", "evidence", "export_raster", "damp", "offer", "true_up", "sum", "choose",
+     "true_down", "gather", "claim", "settle", "tally", "read_array", "write_array", "score"});
+
+/// Each makes a module of its own. Those for arrays exist in float32 alone.
+enum class HelperSet { Common, WideSlots, Arrays };
+constexpr HelperSet set_of(Helper helper) {
+  if (helper >= Helper::ReadArray) return HelperSet::Arrays;
+  return helper >= Helper::Offer ? HelperSet::WideSlots : HelperSet::Common;
+}
 
 /// Floats that any kernel may set to 1.
 struct Flag {
@@ -48,11 +57,12 @@ struct Layout {
 /// One step of a sweep. Its Layout follows it, and then the table of its cell program.
 struct SweepTask {
   /// Messages is the step's share of the first row; π of an edge between cells lies Reply bytes after its λ.
+  /// RowLength counts numbers. Damping is the address of a word, so that the task never changes.
   /// The arrays from Tape to Totals have a row of Threads elements for each entry.
   enum Field {
     Step = Task::Fields,
     Messages,
-    RowBytes,
+    RowLength,
     Reply,
     Damping,
     Tape,
@@ -92,6 +102,40 @@ struct ExportTask {
 /// Blends each π with its copy, and keeps the result in both.
 struct DampTask {
   enum Field { Fresh = Task::Fields, Copy, Damping, Fields };
+};
+
+/// Between floats in order and a StridedArray, with a thread for each value.
+struct ArrayTask {
+  enum Field { Floats = Task::Fields, Data, Element, Axes, AxisCount, Fields };
+};
+struct ArrayAxis {
+  enum Field { Length, Stride, Fields };
+};
+
+/// A pixel::Formula on one plane, with a thread for each brick. Along each axis, Nearest gives the bytes to a point's
+/// sample. For brightness ChannelBytes leads from red to green to blue, and otherwise it is 0. From Slope to Bins they
+/// are doubles, and Table has a double for each bin. A sample below Least sets the word at Unfit.
+struct ScoreTask {
+  enum Field {
+    Samples = Task::Fields,
+    ChannelBytes,
+    Width,
+    Height,
+    Nearest,
+    Out = Nearest + 3,
+    Unfit,
+    Table,
+    Slope,
+    Centre,
+    Bias,
+    IfInfinite,
+    Least,
+    Missing,
+    Low,
+    High,
+    Bins,
+    Fields
+  };
 };
 
 /// A link::Target with its layout: the targets of a patch share a grid, but may lie in different groups.

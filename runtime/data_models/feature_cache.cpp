@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/data_models/pixel_formula.h"
 #include "runtime/support/error.h"
 
 namespace sg {
@@ -30,9 +31,7 @@ std::span<const float> FeatureCache::intensity() {
     const auto green = image_.channel(1);
     const auto blue = image_.channel(2);
     luma_.resize(green.size());
-    // Rec. 601, arranged so that a grey saved as colour keeps its exact value.
-    for (std::size_t i = 0; i < luma_.size(); i++)
-      luma_[i] = green[i] + 0.299F * (red[i] - green[i]) + 0.114F * (blue[i] - green[i]);
+    for (std::size_t i = 0; i < luma_.size(); i++) luma_[i] = pixel::brightness(red[i], green[i], blue[i]);
     return std::span<const float>(luma_);
   });
 }

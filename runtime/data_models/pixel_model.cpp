@@ -20,13 +20,27 @@ std::int64_t nearest_row(const ImageLayout& layout, const Grid& grid, const Shif
          layout.size[0];
 }
 
+void to_log_ratios(const pixel::Formula& formula, std::span<float> samples) {
+  const auto [line, counts, table, low, high] = formula;
+  if (counts)
+    for (const float count : samples)
+      if (count < 0) throw Error(fmt::format("it describes counts, but the image holds {:g}", count));
+  if (table.empty()) {
+    for (float& sample : samples) sample = static_cast<float>(line.at(sample));
+    return;
+  }
+  const auto bins = static_cast<double>(table.size());
+  for (float& sample : samples)
+    sample = pixel::is_finite(sample) ? table[static_cast<int>(pixel::bin_of<double>(sample, low, high, bins))] : NAN;
+}
+
+}  // namespace
+
 void require_same_axes(const ImageLayout& layout, const Grid& grid) {
   for (int axis = grid.axes; axis < 3; axis++)
     if (layout.size[axis] > 1)
       throw Error(fmt::format("it describes one sample, but the symbol lacks the image's {} axis", "xyz"[axis]));
 }
-
-}  // namespace
 
 std::int64_t nearest_sample(const ImageLayout& layout, const Grid& grid, std::int64_t index, const Shift& shift) {
   const Offset at = grid.position(index);
@@ -63,7 +77,7 @@ PixelModel::PixelModel(Arguments& arguments) : channel_(channel_argument(argumen
 void PixelModel::score(FeatureCache& features, const Grid& grid, std::span<float> log_ratios) const {
   gather_nearest(features.image().layout, samples_of(features, channel_), grid, log_ratios,
                  features.grid_shift(grid.step));
-  to_log_ratios(log_ratios);
+  to_log_ratios(formula(), log_ratios);
 }
 
 Needs PixelModel::needs(const ImageLayout& /*image*/) const {

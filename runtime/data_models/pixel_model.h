@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "runtime/data_models/data_model.h"
+#include "runtime/data_models/pixel_formula.h"
 
 namespace sg {
 
@@ -18,14 +19,14 @@ class PixelModel : public DataModel, private Painter {
   [[nodiscard]] Needs needs(const ImageLayout& image) const final;
   [[nodiscard]] const Painter* painter() const final { return this; }
 
+  [[nodiscard]] virtual pixel::Formula formula() const = 0;
+
  protected:
   explicit PixelModel(Arguments& arguments);
 
   /// Optional: where nearly all samples lie, and how much noise spreads them.
   void expect(double low, double high, double noise) { expected_ = {low, high, noise}; }
 
-  /// Replaces each sample by its log likelihood ratio. NaN stays.
-  virtual void to_log_ratios(std::span<float> samples) const = 0;
   virtual void draw(bool on, std::span<float> samples, Random& random) const = 0;
 
  private:
@@ -47,10 +48,10 @@ void gather_nearest(const ImageLayout& layout, std::span<const float> samples, c
                     std::span<float> values, const std::array<double, 3>& shift = {});
 
 /// Rounds a log ratio without letting it overflow to infinity, which would force the brick.
-inline float finite_ratio(double log_ratio) {
-  constexpr double largest = std::numeric_limits<float>::max();
-  return static_cast<float>(std::clamp(log_ratio, -largest, largest));
-}
+inline float finite_ratio(double log_ratio) { return static_cast<float>(pixel::within_float(log_ratio)); }
+
+/// Throws Error if the grid lacks one of the image's axes.
+void require_same_axes(const ImageLayout& layout, const Grid& grid);
 
 /// The index of the sample nearest to a brick, within one channel.
 std::int64_t nearest_sample(const ImageLayout& layout, const Grid& grid, std::int64_t index,

@@ -211,9 +211,11 @@ class ProgramBuilder {
     record.set(Brick::Statistics, symbol * cell::StatisticCount * vector_bytes(Numbers::Float), true);
     // An edge that points ahead comes from behind. A pool's total, like a local edge, is only read.
     constexpr std::array lists{Brick::FromBehind, Brick::FromAhead, Brick::FromLocal};
-    for (const int edge : node.edges_in)
-      add_input(edge_at(edge),
-                edge_at(edge).pool >= 0 ? Brick::FromLocal : lists[static_cast<int>(edge_at(edge).kind())], record);
+    for (const int index : node.edges_in) {
+      const Schedule::Edge& edge = edge_at(index);
+      const bool total = edge.role == Schedule::Edge::Role::Total;
+      add_input(edge, total ? Brick::FromPools : lists[static_cast<int>(edge.kind())], record);
+    }
     for (const int list : lists) record.lists[list].elastic = any_elastic(node.edges_in);
     add_inflows(ports, Brick::Inflows, record);
     if (node.has_outflow())

@@ -83,11 +83,11 @@ struct Brick {
   /// LikelihoodMask is 0 where the port is one vector of ones, else all ones. Odds that reach Cap stand for certainty.
   /// NoRules is a lane mask, full if the list of rules is empty. Statistics is the symbol's, in bytes from the task's.
   enum Field { Root, Likelihood, LikelihoodMask, Cap, NoRules, Belief, Statistics, Count, Crowded, Fields };
-  /// The first four lists are the brick's parents, in the order in which the read-out numbers them.
-  enum List { FromBehind, FromAhead, FromLocal, Inflows, Slots, Rules, Outflows, Kept, Sources };
-  static constexpr std::array lists{&Stored::schema,  &Stored::schema,    &Stored::schema,
-                                    &Inflow::schema,  &Slot::schema,      &Rule::schema,
-                                    &Outflow::schema, &KeptBelow::schema, &Source::schema};
+  /// The first five lists are the brick's parents, in the order in which the read-out numbers them.
+  enum List { FromBehind, FromAhead, FromPools, FromLocal, Inflows, Slots, Rules, Outflows, Kept, Sources };
+  static constexpr std::array lists{&Stored::schema,    &Stored::schema, &Stored::schema, &Stored::schema,
+                                    &Inflow::schema,    &Slot::schema,   &Rule::schema,   &Outflow::schema,
+                                    &KeptBelow::schema, &Source::schema};
   static constexpr Schema schema{Fields, lists};
 };
 

@@ -6,6 +6,7 @@
 
 #include "runtime/inference/float_range.h"
 #include "runtime/inference/footprint.h"
+#include "runtime/inference/gpu_arrays.h"
 #include "runtime/inference/solver.h"
 #include "runtime/support/stopwatch.h"
 
@@ -22,7 +23,18 @@ double true_edge_odds(double tolerance, double edges) {
   return std::clamp(tolerance, edges <= 4e6 ? 0 : 1e-4, 1e-2);
 }
 
+std::shared_ptr<Accelerator> accelerator_for(KernelSource& kernels, Device device) {
+  if (device == Device::Cpu) return nullptr;
+  if (!kernels.gpu()) throw Error("this grammar was compiled without code for a GPU; compile it with --device cuda");
+  return kernels.gpu();
+}
+
 }  // namespace
+
+std::shared_ptr<GpuArrays> gpu_arrays(KernelSource& kernels, Device device) {
+  const std::shared_ptr<Accelerator> gpu = accelerator_for(kernels, device);
+  return gpu ? gpu->make_arrays() : nullptr;
+}
 
 Footprint estimate_footprint(const Model& model, const Extent& extent) {
   return footprint_of(model, make_schedule(model, false, true), extent, Numbers::Float);
@@ -37,11 +49,9 @@ struct Engine::State {
   State(std::shared_ptr<KernelSource> source, const Extent& size, EngineOptions options)
       : extent(size),
         kernels(std::move(source)),
-        gpu(options.device == Device::Cuda ? kernels->gpu() : nullptr),
+        gpu(accelerator_for(*kernels, options.device)),
         budget{options.memory_limit},
         workers(options.parallel_for ? std::move(options.parallel_for) : thread_pool()) {
-    if (options.device == Device::Cuda && !gpu)
-      throw Error("this grammar was compiled without code for a GPU; compile it with --device cuda");
     if (budget.limit <= 0) budget.limit = gpu ? std::numeric_limits<Word>::max() : default_memory_limit();
   }
 
@@ -105,10 +115,11 @@ Engine::~Engine() = default;
 const Model& Engine::model() const { return *state_->model; }
 const Extent& Engine::extent() const { return state_->extent; }
 const Grid& Engine::grid(int plane) const { return state_->grids.at(plane); }
+std::int64_t Engine::allocated_bytes() const { return state_->budget.used; }
 
 void Engine::set_model(std::shared_ptr<const Model> model) {
   State& state = *state_;
-  auto schedule = std::make_unique<Schedule>(make_schedule(*model, state.counting, !state.gpu));
+  auto schedule = std::make_unique<Schedule>(make_schedule(*model, state.counting, true));
   state.require_room(*model, *schedule, Numbers::Float);
   std::vector<Grid> grids;
   grids.reserve(model->planes.size());

@@ -71,6 +71,8 @@ class Engine {
   [[nodiscard]] const Model& model() const;
   [[nodiscard]] const Extent& extent() const;
   [[nodiscard]] const Grid& grid(int plane) const;
+  /// How much of its memory limit it has taken.
+  [[nodiscard]] std::int64_t allocated_bytes() const;
 
   /// Takes new numbers for the same planes. The messages stay if the edges do.
   void set_model(std::shared_ptr<const Model> model);

@@ -7,6 +7,10 @@
 #include "runtime/inference/number.h"
 #include "runtime/inference/schedule.h"
 
+namespace sg {
+class GpuArrays;
+}
+
 namespace sg::bp {
 
 using Evidence = std::vector<std::span<const float>>;  ///< Log ratios, by plane.
@@ -135,6 +139,8 @@ class Accelerator {
   /// Throws Error, with the amount needed, if the device or the budget lacks the memory.
   virtual std::unique_ptr<Propagation> make_solver(const Model& model, const Schedule& schedule, const Extent& extent,
                                                    Numbers numbers, MemoryBudget& budget) = 0;
+  virtual std::shared_ptr<GpuArrays> make_arrays() = 0;
+  virtual Word free_memory() = 0;
 };
 
 }  // namespace sg::bp

@@ -40,13 +40,19 @@ void Evidence::add_file(int symbol, const std::filesystem::path& path) {
   }
 }
 
-void Evidence::add_image(const Observer& observer, const ImageView& image, const ParallelFor& parallel_for) {
+void Evidence::add_image(const Observer& observer, const ImageView& image, const ParallelFor& parallel_for,
+                         GpuArrays* gpu) {
+  const GpuArrays::Planes on_gpu = gpu != nullptr ? gpu->score(model_, observer, image, planes()) : GpuArrays::Planes();
   FeatureCache features(image);
   const std::size_t first = buffers_.size();
   buffers_.resize(first + planes_.size());
   parallel_for(planes_.size(), [&](std::size_t index) {
     const auto plane = static_cast<int>(index);
     if (!observer.observes(plane)) return;
+    if (gpu != nullptr && !on_gpu[plane].empty()) {
+      planes_[plane] = {const_cast<float*>(on_gpu[plane].data()), on_gpu[plane].size()};
+      return;
+    }
     std::vector<float> log_ratios(grid_of(model_.planes[plane], layout_.extent()).count());
     observer.score(features, plane, log_ratios);
     if (add(plane, log_ratios)) buffers_[first + index] = std::move(log_ratios);

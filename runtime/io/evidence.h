@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/data_models/observer.h"
+#include "runtime/inference/gpu_arrays.h"
 #include "runtime/io/symbol_arrays.h"
 #include "runtime/support/parallel.h"
 
@@ -14,7 +15,9 @@ class Evidence {
 
   /// These throw ImpossibleEvidence if one source forces a brick on and another off.
   void add_file(int symbol, const std::filesystem::path& path);
-  void add_image(const Observer& observer, const ImageView& image, const ParallelFor& parallel_for);
+  /// With a GPU this comes last, and what its data models give stays in its memory until it scores another image.
+  void add_image(const Observer& observer, const ImageView& image, const ParallelFor& parallel_for,
+                 GpuArrays* gpu = nullptr);
 
   /// For each plane; empty where nothing was observed.
   [[nodiscard]] std::vector<std::span<const float>> planes() const { return {planes_.begin(), planes_.end()}; }

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "runtime/inference/footprint.h"
+#include "runtime/inference/kernels.h"
+#include "runtime/inference/propagation.h"
 #include "runtime/learning/tally.h"
 
 namespace sg::em {
@@ -18,6 +20,8 @@ constexpr double wide_margin = 4;
 constexpr double process_bytes = 128 << 20;
 /// Without a limit, warm starts take at most this share of the machine's memory.
 constexpr double default_share = 0.25;
+/// On a GPU they take at most this share of what is free at the start.
+constexpr double gpu_share = 0.5;
 
 /// Settled messages hold on to the explanation that the old numbers chose, such as a curve's orientation, and EM would
 /// then confirm it. So they start anew after a change, or a run of changes, that is larger than these.
@@ -67,26 +71,46 @@ void Expectation::plan_memory(const Model& model) {
   const double budget = options_.engine.memory_limit > 0
                             ? static_cast<double>(options_.engine.memory_limit)
                             : default_share * static_cast<double>(bp::default_memory_limit()) / options_.ranks->count();
-  spare_bytes_ = budget - working - process_bytes;
+  spare_bytes_ = budget - (on_gpu() ? 0 : working) - process_bytes;
+  if (!on_gpu() || !kernels_->gpu()) return;
+  auto room = static_cast<double>(kernels_->gpu()->free_memory()) / options_.ranks->count();
+  if (options_.engine.memory_limit > 0) room = std::min(room, budget);
+  spare_gpu_bytes_ = std::min(gpu_share * room, room - working);
 }
 
-void Expectation::keep_if_room(std::size_t entry, const Model& model, const Summary& summary) {
+/// The card has run out, so from now on warm starts get half of what they had.
+void Expectation::release_gpu() {
+  shared_runners_ = {};
+  spare_gpu_bytes_ = 0;
+  for (Desk& desk : desks_) {
+    desk.runner.reset();
+    spare_gpu_bytes_ += std::exchange(desk.gpu_bytes, 0) / 2;
+  }
+}
+
+void Expectation::keep_if_room(std::size_t entry, std::size_t lane, const Model& model, bool wide_numbers) {
   Desk& desk = desks_[entry];
   if (argument_terms_.empty())
     desk.example.reset();
   else
     desk.conditions.reset();
   const double inputs = desk.example ? bytes_of(*desk.example) : desk.conditions.value().bytes();
-  const double messages =
-      footprint(model, dataset_.entries[entry].layout.extent()) * (summary.wide_numbers ? wide_margin : float_margin);
+  // With the messages on a GPU, the host keeps only copies of some evidence and marginals.
+  const double messages = on_gpu() ? inputs
+                                   : footprint(model, dataset_.entries[entry].layout.extent()) *
+                                         (wide_numbers ? wide_margin : float_margin);
+  spare_gpu_bytes_ += desk.gpu_bytes;
+  desk.gpu_bytes = on_gpu() ? static_cast<double>(desk.runner.value().engine().allocated_bytes()) : 0;
   spare_bytes_ += desk.bytes;
   desk.bytes = std::max(desk.bytes, inputs + messages);
-  if (entry >= own_runners_ || desk.bytes > spare_bytes_) {
-    shared_runner_ = std::exchange(desk.runner, std::nullopt);
+  if (entry >= own_runners_ || desk.bytes > spare_bytes_ || desk.gpu_bytes > spare_gpu_bytes_) {
+    shared_runners_[lane] = std::exchange(desk.runner, std::nullopt);
+    desk.gpu_bytes = 0;
     desk.bytes = inputs;
   }
   if (desk.bytes > spare_bytes_) desk = {};
   spare_bytes_ -= desk.bytes;
+  spare_gpu_bytes_ -= desk.gpu_bytes;
 }
 
 void Expectation::plan_warm_starts(std::span<const Iteration> history) {
@@ -110,7 +134,7 @@ void Expectation::plan_warm_starts(std::span<const Iteration> history) {
     own_runners_ = std::min(desks_.size(), own_runners_ + 1 + (desks_.size() / 20) + (warm_ ? own_runners_ / 4 : 0));
 }
 
-std::vector<double> Expectation::expect(std::size_t entry, const std::shared_ptr<const Model>& model,
+std::vector<double> Expectation::expect(std::size_t entry, std::size_t lane, const std::shared_ptr<const Model>& model,
                                         const Observer& observer, const std::string& status) {
   Desk& desk = desks_[entry];
   const Extent extent = dataset_.entries[entry].layout.extent();
@@ -119,11 +143,12 @@ std::vector<double> Expectation::expect(std::size_t entry, const std::shared_ptr
   const bool resident = desk.runner.has_value();
   infer.warm_start = resident && warm_;
   infer.progress = [&](const Summary&) {
-    options_.progress(status);
+    batches_->report([&] { options_.progress(status); });
     return true;
   };
-  if (!desk.runner && shared_runner_ && shared_runner_->extent() == extent) desk.runner = std::move(shared_runner_);
-  if (!resident) shared_runner_.reset();
+  std::optional<Runner>& shared = shared_runners_[lane];
+  if (!desk.runner && shared && shared->extent() == extent) desk.runner = std::exchange(shared, std::nullopt);
+  if (!resident) shared.reset();
   if (!desk.runner) desk.runner.emplace(model, extent, kernels_, options_.engine);
   if (&desk.runner->model() != model.get()) desk.runner->set_model(model);
   if (!desk.conditions) {
@@ -145,7 +170,6 @@ std::vector<double> Expectation::expect(std::size_t entry, const std::shared_ptr
   for_each_count(*model, counts, [&](double count) { numbers.push_back(count); });
   if (!argument_terms_.empty())
     argument_terms_.append_statistics(desk.example.value().image, desk.runner->engine(), numbers);
-  keep_if_room(entry, *model, summary);
   return numbers;
 }
 
@@ -155,12 +179,23 @@ Expected Expectation::run(const std::shared_ptr<const Model>& model, const Obser
   plan_warm_starts(history);
   footprints_.clear();
   const std::vector<Dataset::Entry>& entries = dataset_.entries;
+  if (!batches_)
+    batches_.emplace(model, options_.engine,
+                     Batches::Images{entries.size(), static_cast<std::size_t>(options_.ranks->count()),
+                                     [this](std::size_t entry) { return dataset_.entries[entry].layout.extent(); },
+                                     [this] { release_gpu(); }});
+  std::array<std::vector<double>, largest_batch> results;
   const auto work = [&](std::size_t entry) -> std::vector<double> {
     const std::string status = fmt::format("iteration {}: image {} of {}", iteration, entry + 1, entries.size());
     options_.progress(status);
     try {
-      return expect(entry, model, observer, status);
+      const std::size_t lane = batches_->finish(entry, [&](std::size_t member, std::size_t its_lane) {
+        results[its_lane] = expect(member, its_lane, model, observer, status);
+      });
+      keep_if_room(entry, lane, *model, results[lane][Wide] > 0);
+      return std::move(results[lane]);
     } catch (const ImpossibleEvidence&) {
+      spare_gpu_bytes_ += desks_[entry].gpu_bytes;
       spare_bytes_ += std::exchange(desks_[entry], {}).bytes;
       return {};
     } catch (const Cancelled&) {

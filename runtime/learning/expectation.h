@@ -4,6 +4,7 @@
 #include "runtime/learning/argument_terms.h"
 #include "runtime/learning/conditions.h"
 #include "runtime/learning/learner.h"
+#include "runtime/scenes/batches.h"
 
 namespace sg::em {
 
@@ -31,13 +32,16 @@ class Expectation {
     std::optional<Example> example;
     std::optional<Conditions> conditions;
     std::optional<Runner> runner;
-    double bytes = 0;  ///< Taken from the spare memory.
+    double bytes = 0;      ///< Taken from the spare memory,
+    double gpu_bytes = 0;  ///< and from the GPU's.
   };
 
-  std::vector<double> expect(std::size_t entry, const std::shared_ptr<const Model>& model, const Observer& observer,
-                             const std::string& status);
+  std::vector<double> expect(std::size_t entry, std::size_t lane, const std::shared_ptr<const Model>& model,
+                             const Observer& observer, const std::string& status);
   void plan_warm_starts(std::span<const Iteration> history);
-  void keep_if_room(std::size_t entry, const Model& model, const Summary& summary);
+  void keep_if_room(std::size_t entry, std::size_t lane, const Model& model, bool wide_numbers);
+  void release_gpu();
+  [[nodiscard]] bool on_gpu() const { return options_.engine.device == Device::Cuda; }
   double footprint(const Model& model, const Extent& extent);
 
   const Dataset& dataset_;
@@ -47,9 +51,12 @@ class Expectation {
   std::shared_ptr<KernelSource> kernels_;
   const LearnOptions& options_;
   std::vector<Desk> desks_;
-  std::optional<Runner> shared_runner_;  ///< For the examples that have no room for their own.
+  std::optional<Batches> batches_;
+  /// By lane, for the examples that have no room for their own.
+  std::array<std::optional<Runner>, largest_batch> shared_runners_;
   std::map<Extent, double> footprints_;
   double spare_bytes_ = 0;
+  double spare_gpu_bytes_ = 0;
   std::size_t own_runners_ = 0;  ///< The entries below this may keep their messages.
   double drift_ = 0;             ///< The sum of the changes since the messages last started anew.
   bool warm_ = false;

@@ -26,6 +26,7 @@ Runner::Runner(std::shared_ptr<const Model> model, const Extent& extent, std::sh
       kernels_(std::move(kernels)),
       options_(std::move(options)),
       engine_(std::in_place, model_, extent_, kernels_, options_),
+      gpu_(gpu_arrays(*kernels_, options_.device)),
       grids_(grids_of(*model_, extent_)),
       evidence_(grids_.size()) {}
 
@@ -89,8 +90,12 @@ Summary Runner::run(std::span<const Bias> biases, const InferOptions& options) {
     for (const Block& block : bias.blocks) {
       std::vector<float>& log_ratios = biased_[block.plane];
       if (log_ratios.empty()) {
-        log_ratios.assign(evidence[block.plane].begin(), evidence[block.plane].end());
+        const std::span<const float> given = evidence[block.plane];
         log_ratios.resize(block.grid.count());
+        if (gpu_ && !given.empty() && gpu_->holds(given.data()))
+          gpu_->copy(log_ratios, given);
+        else
+          std::ranges::copy(given, log_ratios.begin());
         evidence[block.plane] = log_ratios;
       }
       block.for_each([&](std::int64_t index) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/inference/engine.h"
+#include "runtime/inference/gpu_arrays.h"
 #include "runtime/scenes/region.h"
 
 namespace sg {
@@ -28,6 +29,8 @@ class Runner {
   [[nodiscard]] const Grid& grid(int plane) const { return grids_.at(plane); }
   /// That of the last run. Its model may have hidden planes after the caller's.
   [[nodiscard]] const Engine& engine() const { return engine_.value(); }
+  /// Null on the CPU.
+  [[nodiscard]] GpuArrays* gpu() const { return gpu_.get(); }
 
   void set_model(std::shared_ptr<const Model> model);
   void set_evidence(int plane, std::span<const float> log_ratios);
@@ -53,6 +56,7 @@ class Runner {
   std::shared_ptr<KernelSource> kernels_;
   EngineOptions options_;
   std::optional<Engine> engine_;
+  std::shared_ptr<GpuArrays> gpu_;
   std::vector<Grid> grids_;
   Hidden hidden_;
   std::vector<std::span<const float>> evidence_;

@@ -89,6 +89,7 @@ Session::~Session() = default;
 const Model& Session::model() const { return state_->runner.model(); }
 const Extent& Session::extent() const { return state_->runner.extent(); }
 const Grid& Session::grid(int plane) const { return state_->runner.grid(plane); }
+GpuArrays* Session::gpu() const { return state_->runner.gpu(); }
 
 void Session::set_model(std::shared_ptr<const Model> model) {
   state_->runner.set_model(std::move(model));
@@ -140,6 +141,12 @@ Summary Session::infer(const InferOptions& options) {
 }
 
 std::span<const float> Session::marginal(int plane) const { return state_->result().marginal(plane); }
+
+void Session::marginal_to_gpu(int plane, std::span<float> to) const {
+  const Posterior& posterior = state_->result();
+  if (state_->partial.empty()) return state_->runner.engine().copy_marginal(plane, to);
+  gpu()->copy(to, posterior.marginal(plane));
+}
 
 PositionMap Session::at_least_one(int symbol) const {
   return any_plane_on(model(), symbol, extent(), [&](int plane) { return marginal(plane); });

@@ -11,6 +11,8 @@
 
 namespace sg {
 
+class GpuArrays;
+
 /// Inference on one image size, with evidence, conditions and questions. One thread at a time may use a session.
 class Session {
  public:
@@ -26,6 +28,8 @@ class Session {
   [[nodiscard]] const Model& model() const;
   [[nodiscard]] const Extent& extent() const;
   [[nodiscard]] const Grid& grid(int plane) const;
+  /// Null on the CPU. Otherwise evidence may lie in the GPU's memory.
+  [[nodiscard]] GpuArrays* gpu() const;
 
   /// Takes new numbers for the same planes.
   void set_model(std::shared_ptr<const Model> model);
@@ -53,6 +57,8 @@ class Session {
 
   /// The probability that each brick is on. The span is valid until the next infer() or ask().
   [[nodiscard]] std::span<const float> marginal(int plane) const;
+  /// On a GPU, the same into its memory.
+  void marginal_to_gpu(int plane, std::span<float> to) const;
 
   /// The probability that the symbol is on at each point of position_grid(), taking its poses as independent.
   [[nodiscard]] PositionMap at_least_one(int symbol) const;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "runtime/io/evidence.h"
+#include "runtime/scenes/batches.h"
 #include "runtime/scenes/session.h"
 #include "runtime/scoring/mask_tally.h"
 
@@ -50,7 +51,11 @@ class Evaluator {
         observer_(observer),
         dataset_(dataset),
         kernels_(std::move(kernels)),
-        options_(options) {
+        options_(options),
+        batches_(model_, options.engine,
+                 {dataset.entries.size(), static_cast<std::size_t>(options.ranks->count()),
+                  [this](std::size_t entry) { return dataset_.entries[entry].layout.extent(); },
+                  [this] { sessions_ = {}; }}) {
     for (const int symbol : dataset.masked) subjects_.push_back({.symbol = symbol, .from_masks = true});
     for (const int symbol : dataset.labelled) subjects_.push_back({.symbol = symbol});
     if (subjects_.empty()) throw Error("there is nothing to score against: no masks and no labels");
@@ -58,7 +63,10 @@ class Evaluator {
 
   Evaluation run() {
     find_priors();
-    std::vector<double> sums = sum_over_images("", [&](std::size_t entry) { return score(entry); });
+    std::array<std::vector<double>, largest_batch> results;
+    const auto work = [&](std::size_t entry, std::size_t lane) { results[lane] = score(entry, sessions_[lane]); };
+    std::vector<double> sums =
+        sum_over_images("", [&](std::size_t entry) { return std::move(results[batches_.finish(entry, work)]); });
     for (std::size_t i = 0; i < subjects_.size(); i++) {
       const auto scores = [&](bool no_context) {
         const Tally tally = tally_in(sums, i, no_context);
@@ -130,14 +138,11 @@ class Evaluator {
     }
   }
 
-  std::vector<double> score(std::size_t entry) {
+  std::vector<double> score(std::size_t entry, std::optional<Session>& kept) {
     const Example example = dataset_.load(entry);
     const ImageLayout& layout = example.image.layout;
-    if (!session_ || session_->extent() != layout.extent()) {
-      session_.reset();
-      session_.emplace(model_, layout.extent(), kernels_, options_.engine);
-    }
-    Session& session = *session_;
+    if (!kept || kept->extent() != layout.extent()) kept.emplace(model_, layout.extent(), kernels_, options_.engine);
+    Session& session = *kept;
     const auto start = std::chrono::steady_clock::now();
     Evidence evidence(*model_, layout);
     evidence.add_image(observer_, example.image.view(), options_.engine.parallel_for);
@@ -146,7 +151,7 @@ class Evaluator {
     for (int plane = 0; plane < std::ssize(log_ratios); plane++) session.set_evidence(plane, log_ratios[plane]);
     InferOptions infer = options_.infer;
     infer.progress = [&](const Summary&) {
-      options_.progress(status_);
+      batches_.report([&] { options_.progress(status_); });
       return true;
     };
     const Summary summary = session.infer(infer);
@@ -241,7 +246,8 @@ class Evaluator {
   const EvaluationOptions& options_;
   std::vector<Subject> subjects_;
   std::vector<double> prior_log_odds_;
-  std::optional<Session> session_;
+  Batches batches_;
+  std::array<std::optional<Session>, largest_batch> sessions_;
   std::string status_;
 };
 

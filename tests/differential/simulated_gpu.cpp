@@ -19,7 +19,7 @@ class HostStream final : public cuda::Stream {
   explicit HostStream(std::uint64_t seed) : random_(seed) {}
 
   void run(std::span<const cuda::Launch> launches) override {
-    for (const auto& [kernel, first, threads, count, stride] : launches) {
+    for (const auto& [kernel, first, threads, count, stride, words] : launches) {
       const auto run_thread = reinterpret_cast<void (*)(Word, Word)>(kernel);
       const Word all = round_up(threads, cuda::block_threads);
       const bool reversed = random_() % 2 == 0;
@@ -45,6 +45,8 @@ class HostDevice final : public cuda::Device {
 
   std::string name() override { return "simulated GPU"; }
   Word free_memory() override { return free_; }
+
+  bool holds(const void* /*address*/) override { return false; }
 
   Word allocate(Word bytes) override {
     const std::scoped_lock lock(mutex_);

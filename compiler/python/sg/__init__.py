@@ -4,6 +4,7 @@ ink = sg.load("std.curves").infer(image)["INK"]
 """
 
 from ._data_models import Scoring
+from ._dlpack import GpuArray
 from ._engine import Engine
 from ._errors import ArgumentError, CancelledError, Error, GrammarError, ImpossibleEvidenceError, Problem
 from ._grammar import Grammar
@@ -20,6 +21,7 @@ __all__ = [
     "Engine",
     "Error",
     "Example",
+    "GpuArray",
     "Grammar",
     "GrammarError",
     "ImpossibleEvidenceError",

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._checks import LARGEST_INT
+from ._dlpack import Borrowed, SupportsDLPack, borrow, off_host
 from ._errors import ArgumentError
 
+Array = ArrayLike | SupportsDLPack | Borrowed
+Readable = NDArray[Any] | Borrowed
 Floats = NDArray[np.float32]
 Shape = int | Sequence[int]
 Spacing = float | Sequence[float]
@@ -23,6 +26,8 @@ _MOST_PICTURE_CHANNELS = 4
 def numbers(values: ArrayLike, what: str) -> NDArray[Any]:
     """The array itself, unless its elements are of a kind that the library cannot read in place."""
     array = np.asarray(values)
+    if array.dtype == object and hasattr(values, "__dlpack__") and not off_host(values):
+        array = np.from_dlpack(cast(Any, values))
     if array.dtype.kind not in "biuf":
         found = array.dtype if isinstance(values, np.ndarray) or array.ndim else type(values).__name__
         raise TypeError(f"{what} must be an array of real numbers, not {found}")
@@ -33,20 +38,35 @@ def numbers(values: ArrayLike, what: str) -> NDArray[Any]:
     return array
 
 
+def readable(values: Array, what: str, gpu: bool) -> Readable:
+    """With a GPU, an array that lies there stays there."""
+    if isinstance(values, Borrowed):
+        return values
+    if gpu and (borrowed := borrow(values)):
+        return borrowed
+    try:
+        return numbers(cast(ArrayLike, values), what)
+    except TypeError as error:
+        if not off_host(values):
+            raise
+        needs = "the first GPU, and float32, float64 or integers" if gpu else "device='cuda'"
+        raise ArgumentError(f"{what} is not in the host's memory, so it needs {needs}") from error
+
+
 def axis_names(axes: int) -> str:
     return "[" + ", ".join("zyx"[3 - axes :]) + "]"
 
 
-def image_of(values: ArrayLike, axes: int, channel_axis: int | None) -> NDArray[Any]:
+def image_of(values: Array, axes: int, channel_axis: int | None, gpu: bool) -> Readable:
     """A view with any channels in front."""
-    image = numbers(values, "the image")
+    image = readable(values, "the image", gpu)
     if image.ndim == axes and channel_axis is None:
         return image
     if image.ndim != axes + 1:
         wanted = ", with or without" if channel_axis is None else " with"
         raise ArgumentError(f"the image has the shape {image.shape}, not {axis_names(axes)}{wanted} a channel axis")
     if channel_axis is not None:
-        return np.moveaxis(image, channel_axis, 0)
+        return image.with_first(channel_axis) if isinstance(image, Borrowed) else np.moveaxis(image, channel_axis, 0)
     if axes > 0 and image.shape[-1] <= _MOST_PICTURE_CHANNELS < image.shape[0]:
         raise ArgumentError(
             f"the image has the shape {image.shape}: pass channel_axis=-1 if its channels are last, "
@@ -55,7 +75,7 @@ def image_of(values: ArrayLike, axes: int, channel_axis: int | None) -> NDArray[
     return image
 
 
-def positions_of(image: NDArray[Any], axes: int) -> tuple[int, ...]:
+def positions_of(image: Readable, axes: int) -> tuple[int, ...]:
     return image.shape[image.ndim - axes :]
 
 

@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from types import MappingProxyType
-
-from numpy.typing import ArrayLike
+from typing import NamedTuple
 
 from . import _native
-from ._arrays import Shape, Spacing, image_of, positions_of, size_of
+from ._arrays import Array, Shape, Spacing, image_of, positions_of, size_of
 from ._checks import settings_of, whole
 from ._data_models import DataModel, add_data_model
-from ._engine import Device, Engine, Evidence, Progress
+from ._engine import Device, Engine, Evidence, Progress, Request, infer_together, is_gpu
 from ._errors import ArgumentError
 from ._pool import EnginePool
 from ._records import Description, Symbol
 from ._results import Result, Sample
+
+# A batch, and the results of the last that are still in use.
+_MOST_IDLE_IN_BATCHES = 10
+
+
+class _Job(NamedTuple):
+    engine: Engine
+    request: Request
+    release: Callable[[], None]
 
 
 class Grammar:
@@ -70,7 +78,7 @@ class Grammar:
 
     def infer(
         self,
-        image: ArrayLike | None = None,
+        image: Array | None = None,
         *,
         shape: Shape | None = None,
         evidence: Evidence | None = None,
@@ -96,28 +104,65 @@ class Grammar:
         progress: called between sweeps; returning False cancels.
         memory: a limit in bytes.
         """
-        if image is not None:
-            image = image_of(image, self.axes, channel_axis)
-            channel_axis = 0 if image.ndim > self.axes else None
+        request = Request(image, evidence, given, channel_axis, colour, tolerance, max_sweeps, False, progress)
+        return self._run([self._job(self._pool, request, shape, spacing, threads, memory, device)])[0]
+
+    def infer_many(
+        self,
+        images: Iterable[Array],
+        *,
+        given: str | Iterable[str] = (),
+        channel_axis: int | None = None,
+        colour: bool = False,
+        spacing: Spacing = 1,
+        tolerance: float = _native.default_tolerance,
+        max_sweeps: int = _native.default_max_sweeps,
+        threads: int = 0,
+        memory: float = 0,
+        device: Device = "cpu",
+    ) -> Iterator[Result]:
+        """Yields what `infer` gives for each image. On a GPU small ones run in batches, so it reads a few ahead."""
+        pool = EnginePool(_MOST_IDLE_IN_BATCHES)
+        givens = [given] if isinstance(given, str) else list(given)
+        batch: list[_Job] = []
+        for image in images:
+            request = Request(image, None, givens, channel_axis, colour, tolerance, max_sweeps, False, None)
+            batch.append(self._job(pool, request, None, spacing, threads, memory, device))
+            if len(batch) >= min(job.engine._native.batch_size() for job in batch):
+                yield from self._run(batch)
+                batch = []
+        yield from self._run(batch)
+
+    def _job(
+        self,
+        pool: EnginePool,
+        request: Request,
+        shape: Shape | None,
+        spacing: Spacing,
+        threads: int,
+        memory: float,
+        device: Device,
+    ) -> _Job:
+        if request.image is not None:
+            image = image_of(request.image, self.axes, request.channel_axis, is_gpu(device))
+            request = request._replace(image=image, channel_axis=0 if image.ndim > self.axes else None)
             shape = positions_of(image, self.axes) if shape is None else shape
         elif shape is None and self.axes > 0:
             raise ArgumentError("give an image, or a shape to stand in for one")
         lengths = () if shape is None else shape
         key = (size_of(lengths, spacing, self.axes), threads, memory, device)
-        engine = self._pool.take(key, partial(Engine, self._native, lengths, spacing, threads, memory, device))
-        summary = engine.infer(
-            image,
-            evidence=evidence,
-            given=given,
-            channel_axis=channel_axis,
-            colour=colour,
-            tolerance=tolerance,
-            max_sweeps=max_sweeps,
-            progress=progress,
-        )
-        if not summary.converged:
-            warnings.warn(f"inference did not converge in {summary.sweeps} sweeps", RuntimeWarning, stacklevel=2)
-        return Result(engine, self._description, summary, partial(self._pool.give_back, key, engine))
+        engine = pool.take(key, partial(Engine, self._native, lengths, spacing, threads, memory, device))
+        return _Job(engine, request, partial(pool.give_back, key, engine))
+
+    def _run(self, jobs: list[_Job]) -> list[Result]:
+        summaries = infer_together([(job.engine, job.request) for job in jobs])
+        for summary in summaries:
+            if not summary.converged:
+                warnings.warn(f"inference did not converge in {summary.sweeps} sweeps", RuntimeWarning, stacklevel=3)
+        return [
+            Result(job.engine, self._description, summary, job.release)
+            for job, summary in zip(jobs, summaries, strict=True)
+        ]
 
     def sample(self, shape: Shape = (), *, seed: int = 0, spacing: Spacing = 1) -> Sample:
         """Draws a scene. A seed gives the same one as `sgc sample` does."""

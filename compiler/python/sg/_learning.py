@@ -8,12 +8,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
-from numpy.typing import ArrayLike
-
 from . import _native
-from ._arrays import Shape, Spacing, axis_names, image_of, numbers, positions_of, size_of
+from ._arrays import Array, Shape, Spacing, axis_names, image_of, positions_of, readable, size_of
 from ._checks import memory_of, number, whole
-from ._engine import go_on
+from ._engine import Device, go_on, is_gpu
 from ._errors import ArgumentError
 from ._grammar import Grammar
 from ._records import Description, Value, find
@@ -38,9 +36,9 @@ class Label:
 class Example:
     """An image and what is known about it. A mask is not 0 where its symbol is on, and NaN where that is unknown."""
 
-    image: ArrayLike | None = None
+    image: Array | None = None
     _: KW_ONLY
-    masks: Mapping[str, ArrayLike] = field(default_factory=dict)
+    masks: Mapping[str, Array] = field(default_factory=dict)
     labels: Sequence[Label] = ()
     shape: Shape | None = None  # For labels without an image or a mask.
     spacing: Spacing = 1
@@ -89,12 +87,14 @@ def _label(description: Description, label: Label, objects: dict[object, int]) -
     return index, group, [p or 0 for p in position], label.width or 0, label.height or 0, list(attributes.values())
 
 
-def _example(description: Description, example: Example | ArrayLike) -> _native._Example:
+def _example(description: Description, example: Example | Array, gpu: bool) -> _native._Example:
     if not isinstance(example, Example):
         example = Example(example)
     axes = description.axes
-    image = None if example.image is None else image_of(example.image, axes, example.channel_axis)
-    masks = {description.index(name): numbers(mask, f"the mask of {name}") for name, mask in example.masks.items()}
+    image = None if example.image is None else image_of(example.image, axes, example.channel_axis, gpu)
+    masks = {
+        description.index(name): readable(mask, f"the mask of {name}", gpu) for name, mask in example.masks.items()
+    }
     shapes = [example.shape, None if image is None else positions_of(image, axes), *(m.shape for m in masks.values())]
     size = size_of(next((shape for shape in shapes if shape is not None), ()), example.spacing, axes)
     objects: dict[object, int] = {}
@@ -103,7 +103,7 @@ def _example(description: Description, example: Example | ArrayLike) -> _native.
 
 def learn(
     grammar: Grammar,
-    examples: Iterable[Example | ArrayLike],
+    examples: Iterable[Example | Array],
     *,
     max_iterations: int = _native.default_max_iterations,
     tolerance: float = _native.default_learning_tolerance,
@@ -113,6 +113,7 @@ def learn(
     progress: Callable[[str, list[Iteration]], bool | None] | None = None,
     threads: int = 0,
     memory: float = 0,
+    device: Device = "cpu",
 ) -> Learned:
     """Trains the data models and runs EM, as `sgc learn` does. An example may be a bare image.
 
@@ -125,7 +126,7 @@ def learn(
 
     native, converged, history, changes, sources, weights = _native.learn(
         grammar._native,
-        [_example(grammar._description, example) for example in examples],
+        [_example(grammar._description, example, is_gpu(device)) for example in examples],
         whole(max_iterations, "max_iterations"),
         number(tolerance, "tolerance"),
         number(sweep_tolerance, "sweep_tolerance"),
@@ -133,6 +134,7 @@ def learn(
         complete_labels,
         whole(threads, "threads"),
         memory_of(memory),
+        is_gpu(device),
         None if progress is None else report,
     )
     return Learned(

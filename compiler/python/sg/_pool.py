@@ -12,12 +12,12 @@ _MOST_IDLE = 2
 class EnginePool:
     """It takes no lock, because the garbage collector may call `give_back` in the middle of anything."""
 
-    def __init__(self) -> None:
-        self._idle: deque[tuple[object, Engine]] = deque(maxlen=_MOST_IDLE)
+    def __init__(self, most_idle: int = _MOST_IDLE) -> None:
+        self._idle: deque[tuple[object, Engine]] = deque(maxlen=most_idle)
 
     def take(self, key: object, make: Callable[[], Engine]) -> Engine:
         idle: tuple[object, Engine] | None
-        for _ in range(_MOST_IDLE):
+        for _ in range(len(self._idle)):
             try:
                 idle = self._idle.popleft()
             except IndexError:

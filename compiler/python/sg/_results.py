@@ -9,6 +9,7 @@ from typing import Any
 
 from . import _native
 from ._arrays import Floats
+from ._dlpack import GpuArray
 from ._engine import Engine
 from ._records import Description, Object, Summary
 
@@ -55,6 +56,10 @@ class Result(Mapping[str, Any]):
     def __repr__(self) -> str:
         state = "converged" if self.summary.converged else "not converged"
         return f"<sg.Result of {', '.join(self)} for {self._engine.shape}, {state} in {self.summary.sweeps} sweeps>"
+
+    def on_gpu(self, symbol: str, part: str | None = None) -> GpuArray:
+        """A symbol's probabilities in the GPU's memory, after inference with `device="cuda"`."""
+        return self._engine.on_gpu(symbol, part)
 
     def at_least_one(self, symbol: str) -> Floats:
         """The probability that any of the symbol's poses is on, as [z, y, x] on its finest grid."""

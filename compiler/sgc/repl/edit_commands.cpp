@@ -170,7 +170,10 @@ void Shell::write(Text name, bool forced) {
 
 void Shell::learn(Text rest) {
   require_finished();
-  const auto options = options_for<LearnOptions>(bench_, "learn", words_of(rest), console_);
+  std::vector<std::string> words = words_of(rest);
+  if (std::ranges::none_of(words, [](const std::string& word) { return word.starts_with("--device"); }))
+    words.insert(words.begin(), "--device=" + bench_.device());
+  const auto options = options_for<LearnOptions>(bench_, "learn", std::move(words), console_);
   if (options.output.empty()) return;
   run_command(options, console_);
   sg::Settings held = options.common.settings;

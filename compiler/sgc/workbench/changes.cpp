@@ -64,7 +64,7 @@ void Workbench::set(const std::string& name, std::optional<double> value) {
 }
 
 std::shared_ptr<const sg::Image> Workbench::image_at(const std::filesystem::path& path) const {
-  const auto admit = [&](const sg::ImageLayout& layout) { memory_for_engine(model(), {layout}, options_.run.memory); };
+  const auto admit = [&](const sg::ImageLayout& layout) { memory_for_engine(model(), {layout}, options_.run); };
   if (std::ranges::none_of(loaded().grammar().symbols,
                            [](const auto& symbol) { return symbol.observation.has_value(); }))
     console_.warn("the grammar has no `observe`, so an image gives only its size");

@@ -100,7 +100,7 @@ std::unique_ptr<Workbench::Observed> Workbench::observe(const Setup& next,
   if (next.image &&
       std::ranges::any_of(std::span(observed->layout.size).subspan(grammar.axes), [](int n) { return n > 1; }))
     throw sg::Error(fmt::format("{} has more axes than this grammar", next.image_name));
-  memory_for_engine(*model, {observed->layout, next.image != nullptr}, options_.run.memory);
+  memory_for_engine(*model, {observed->layout, next.image != nullptr}, options_.run);
   sg::Evidence& evidence = observed->evidence.emplace(*model, observed->layout);
   for (const auto& [symbol, path] : next.evidence) evidence.add_file(symbol_named(*model->grammar, symbol), path);
   if (next.image) {
@@ -178,8 +178,7 @@ void Workbench::prepare_session() {
   if (!kept || kept->extent() != extent || !same_planes(kept->model(), *current)) {
     kept.reset();
     sg::EngineOptions engine = engine_;
-    engine.memory_limit =
-        memory_for_engine(*current, {observed_->layout, setup_.image != nullptr}, options_.run.memory);
+    engine.memory_limit = memory_for_engine(*current, {observed_->layout, setup_.image != nullptr}, options_.run);
     kept.emplace(current, extent, kernels_, engine);
   } else if (&kept->model() != current.get()) {
     kept->set_model(current);

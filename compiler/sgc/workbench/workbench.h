@@ -31,6 +31,7 @@ class Workbench {
   [[nodiscard]] std::span<const sg::Given> givens() const { return givens_; }
   /// What has another command work on this grammar.
   [[nodiscard]] CommonOptions common_options() const;
+  [[nodiscard]] const std::string& device() const { return options_.run.device; }
 
   /// Infers at once if anything is observed, so that an impossible setup is refused. Givens that no longer fit the
   /// grammar or the image are retracted with a warning.

@@ -20,10 +20,8 @@ class Gaussian final : public PixelModel {
   }
 
  private:
-  void to_log_ratios(std::span<float> samples) const override {
-    const double slope = (on_ - off_) / sigma_ / sigma_;
-    const double middle = (on_ + off_) / 2;
-    for (float& sample : samples) sample = std::isfinite(sample) ? finite_ratio(slope * (sample - middle)) : NAN;
+  [[nodiscard]] pixel::Formula formula() const override {
+    return {{.slope = (on_ - off_) / sigma_ / sigma_, .centre = (on_ + off_) / 2, .if_infinite = NAN}};
   }
 
   void draw(bool on, std::span<float> samples, Random& random) const override {

@@ -67,8 +67,8 @@ class Histogram final : public PixelModel {
     return false;
   }
 
-  void to_log_ratios(std::span<float> samples) const override {
-    for (float& sample : samples) sample = std::isfinite(sample) ? log_ratios_[bins_.of(sample)] : NAN;
+  [[nodiscard]] pixel::Formula formula() const override {
+    return {.table = log_ratios_, .low = bins_.low, .high = bins_.high};
   }
 
   /// Draws the middle of a bin.
@@ -113,10 +113,7 @@ DataModelKind histogram_kind() {
           histogram_fit()};
 }
 
-int Bins::of(float sample) const {
-  const double bin = (sample - low) * count / (high - low);
-  return bin > 0 ? static_cast<int>(std::min(bin, count - 1.0)) : 0;
-}
+int Bins::of(float sample) const { return static_cast<int>(pixel::bin_of<double>(sample, low, high, count)); }
 
 void HistogramFit::add(std::span<const float> samples, std::span<const float> on) {
   if (samples.size() != on.size())

@@ -19,10 +19,7 @@ class Logit final : public PixelModel {
         separation_(arguments.number("separation", Arguments::Range::Positive, default_separation)) {}
 
  private:
-  void to_log_ratios(std::span<float> samples) const override {
-    const auto gain = static_cast<float>(gain_);
-    for (float& score : samples) score = std::isfinite(score) ? finite_ratio(gain_ * score + bias_) : gain * score;
-  }
+  [[nodiscard]] pixel::Formula formula() const override { return {{.slope = gain_, .bias = bias_, .if_infinite = 1}}; }
 
   /// Two normals d sigmas apart have a log ratio that is normal too, with mean ±d²/2 and sigma d.
   void draw(bool on, std::span<float> samples, Random& random) const override {

@@ -30,12 +30,8 @@ class Poisson final : public PixelModel {
     return value;
   }
 
-  void to_log_ratios(std::span<float> samples) const override {
-    const double slope = std::log(on_) - std::log(off_);
-    for (float& count : samples) {
-      if (count < 0) throw Error(fmt::format("it describes counts, but the image holds {:g}", count));
-      count = std::isfinite(count) ? finite_ratio(count * slope - (on_ - off_)) : NAN;
-    }
+  [[nodiscard]] pixel::Formula formula() const override {
+    return {.line = {.slope = std::log(on_) - std::log(off_), .bias = off_ - on_, .if_infinite = NAN}, .counts = true};
   }
 
   void draw(bool on, std::span<float> samples, Random& random) const override {

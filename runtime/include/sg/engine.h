@@ -4,6 +4,7 @@
 #include <sg/grammar.h>
 
 #include <exception>
+#include <optional>
 
 namespace sg::api {
 
@@ -23,6 +24,15 @@ struct InferOptions {
   bool warm_start = false;  ///< Start from the last run's messages.
   /// Called between sweeps. Returning false cancels, and what it throws reaches the caller.
   std::function<bool(const Summary&)> progress{};
+};
+
+class Engine;
+
+/// One inference of a batch.
+struct Job {
+  Engine* engine;
+  std::optional<Image> image{};
+  InferOptions options{};
 };
 
 /// Inference on one image size. One thread at a time may use an engine.
@@ -81,9 +91,21 @@ class Engine {
   /// From the evidence and the givens alone.
   Summary infer(InferOptions options = {}) { return run(nullptr, std::move(options)); }
 
+  /// How many engines like this one are worth giving to infer_batch().
+  [[nodiscard]] int batch_size() const { return call<int>(sg_engine_batch_size, handle()); }
+
   /// The probability that each brick is on. It lasts until the next infer(), ask() or set().
   Array marginal(int symbol, int part = 0) {
     return Array(call<sg_buffer>(sg_engine_marginal, handle(), symbol, part));
+  }
+  /// The same in the GPU's memory, which the host must not read.
+  [[nodiscard]] Buffer device_marginal(int symbol, int part = 0) {
+    return Array(call<sg_buffer>(sg_engine_device_marginal, handle(), symbol, part)).buffer();
+  }
+  /// Writes it to the caller's floats or doubles.
+  void copy_marginal(int symbol, const Buffer& output, int part = 0) {
+    const sg_buffer plain = output.get();
+    check(sg_engine_copy_marginal(handle(), symbol, part, &plain));
   }
   /// [z, y, x]: the probability that at least one of the symbol's poses is on.
   Array at_least_one(int symbol) { return marginal(symbol, SG_POSITIONS); }
@@ -100,6 +122,8 @@ class Engine {
   }
 
  private:
+  friend std::vector<Summary> infer_batch(const std::vector<Job>& jobs);
+
   /// What the C callbacks point to, so it stays in place when the engine moves.
   struct Hooks {
     EngineOptions options;
@@ -123,10 +147,13 @@ class Engine {
 
   [[nodiscard]] const sg_grammar* own() const { return call<const sg_grammar*>(sg_engine_grammar, handle()); }
 
-  Summary run(const sg_image* image, InferOptions options) {
+  sg_infer_options keep(InferOptions options) {
     const InferOptions& kept = hooks_->last = std::move(options);
-    const sg_infer_options plain{kept.tolerance, kept.max_sweeps, kept.warm_start ? 1 : 0,
-                                 kept.progress ? report : nullptr, hooks_.get()};
+    return {kept.tolerance, kept.max_sweeps, kept.warm_start ? 1 : 0, kept.progress ? report : nullptr, hooks_.get()};
+  }
+
+  Summary run(const sg_image* image, InferOptions options) {
+    const sg_infer_options plain = keep(std::move(options));
     Summary summary{};
     finish(sg_engine_infer(handle(), image, &plain, &summary));
     return summary;
@@ -141,6 +168,27 @@ class Engine {
   std::unique_ptr<Hooks> hooks_ = std::make_unique<Hooks>();
   Handle<sg_engine> engine_{nullptr, sg_engine_free};
 };
+
+/// Runs jobs with different engines side by side. Each gives what it would alone.
+inline std::vector<Summary> infer_batch(const std::vector<Job>& jobs) {
+  std::vector<sg_image> images(jobs.size());
+  std::vector<sg_infer_options> options(jobs.size());
+  std::vector<sg_job> plain(jobs.size());
+  for (std::size_t i = 0; i < jobs.size(); i++) {
+    const auto& [engine, image, its_options] = jobs[i];
+    if (engine == nullptr) continue;
+    if (image) images[i] = {image->values.get(), image->colour ? 1 : 0};
+    options[i] = engine->keep(its_options);
+    plain[i] = {engine->handle(), image ? &images[i] : nullptr, &options[i], {}, SG_OK};
+  }
+  sg_error* error = sg_infer_batch(plain.data(), plain.size());
+  for (const Job& job : jobs)
+    if (job.engine != nullptr && job.engine->hooks_->thrown) job.engine->finish(std::exchange(error, nullptr));
+  check(error);
+  std::vector<Summary> summaries(jobs.size());
+  for (std::size_t i = 0; i < jobs.size(); i++) summaries[i] = plain[i].summary;
+  return summaries;
+}
 
 /// The Engine of a generated header, which knows its grammar.
 template <Grammar (*Open)()>

@@ -31,6 +31,7 @@ struct LearnOptions {
   std::int64_t memory_limit = 0;  ///< In bytes.
   /// Called often, with the iterations so far. Returning false cancels, and what it throws reaches the caller.
   std::function<bool(std::string_view status, std::span<const Iteration> history)> progress{};
+  sg_device device = SG_CPU;
 };
 
 class Learned {
@@ -82,6 +83,7 @@ inline Learned learn(const Grammar& grammar, const std::vector<Example>& example
   sg_engine_options engine{};
   engine.threads = options.threads;
   engine.memory_limit = options.memory_limit;
+  engine.device = options.device;
   const sg_learn_options settings{options.max_iterations,
                                   options.tolerance,
                                   options.sweep_tolerance,

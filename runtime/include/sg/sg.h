@@ -2,6 +2,10 @@
 //
 // Threads may share a grammar while none of them changes it. One thread at a time may use an engine or a scene.
 // Engines and scenes keep what they need of their grammar, so it may be changed or freed before them.
+//
+// With the device SG_CUDA, any buffer's values may lie in the GPU's memory. A call waits for CUDA's default stream
+// before it touches them, and finishes its own work before it returns. Work on other streams is the caller's to wait
+// for.
 #pragma once
 
 #include <sg/types.h>
@@ -72,8 +76,17 @@ sg_infer_options sg_default_infer_options(void);
 sg_error* sg_engine_infer(sg_engine* engine, const sg_image* image, const sg_infer_options* options,
                           sg_summary* summary);
 
+/// Runs jobs, which must have different engines, side by side on the first engine's threads. Each gives what it would
+/// alone. Progress is reported only for those that run on the caller's thread, and cancels all. Any other failure
+/// leaves the other jobs to finish; the first is returned.
+sg_error* sg_infer_batch(sg_job* jobs, size_t count);
+/// How many engines like this one are worth running as a batch: more than 1 for small images on a GPU.
+sg_error* sg_engine_batch_size(const sg_engine* engine, int* size);
+
 /// Lends the probability that each brick is on, as float32 with no gaps, until the next inference, question or setting.
 sg_error* sg_engine_marginal(sg_engine* engine, int symbol, int part, sg_buffer* view);
+/// The same in the GPU's memory, for an engine with the device SG_CUDA.
+sg_error* sg_engine_device_marginal(sg_engine* engine, int symbol, int part, sg_buffer* view);
 /// Writes it to the caller's float32 or float64 buffer.
 sg_error* sg_engine_copy_marginal(sg_engine* engine, int symbol, int part, const sg_buffer* output);
 

@@ -40,6 +40,7 @@ typedef enum sg_type {
 } sg_type;
 
 /// An array in someone else's memory. Wherever a shape is required, one axis with all the values in order will do.
+/// With the device SG_CUDA it may lie in the GPU's memory; see sg/sg.h.
 typedef struct sg_buffer {
   const void* data;  ///< The element whose indices are all 0.
   int type;          ///< An sg_type.
@@ -140,6 +141,15 @@ typedef struct sg_infer_options {
   int (*progress)(void* user, const sg_summary* so_far);
   void* user;
 } sg_infer_options;
+
+/// One inference of a batch: the arguments of sg_engine_infer, and its outcome.
+typedef struct sg_job {
+  sg_engine* engine;
+  const sg_image* image;
+  const sg_infer_options* options;
+  sg_summary summary;
+  sg_code code;
+} sg_job;
 
 typedef struct sg_object {
   int symbol;
