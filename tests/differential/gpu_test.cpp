@@ -5,6 +5,7 @@
 
 #include "compiler/codegen/jit.h"
 #include "runtime/cuda/wavefront.h"
+#include "runtime/inference/schedule.h"
 #include "tests/differential/compiled.h"
 #include "tests/differential/simulated_gpu.h"
 
@@ -106,6 +107,20 @@ TEST_CASE("on a GPU, convolved slots, parents and warm starts agree with the CPU
   options.warm_start = true;
   CHECK(gpu.engine.infer(options).sweeps <= 5);
   CHECK(distance(gpu.infer(options), got) < 1e-4);
+}
+
+TEST_CASE("on a GPU, a pooled terminal has the parents that it has on the CPU") {
+  constexpr const char* strokes = R"(
+    symbol STROKE: (x, y, w: 1..4) root 1e-3 * w;
+    symbol INK: (x, y) root 1e-3;
+    STROKE -> <INK at each(0..1, 0..0) keep 0.2 * w>;
+  )";
+  Run cpu(strokes, {23, 9, 1}, sgc::make_jit(), {});
+  Run gpu(strokes, {23, 9, 1}, simulated_gpu(), on_gpu());
+  REQUIRE(!make_schedule(gpu.engine.model(), false, true).pools.empty());
+  CHECK(distance(gpu.infer(tight()), cpu.infer(tight())) < 1e-5);
+  for (Brick ink{cpu.planes - 1, 0}; ink.index < cpu.engine.grid(ink.plane).count(); ink.index++)
+    CHECK(gpu.engine.likeliest_parent(ink) == cpu.engine.likeliest_parent(ink));
 }
 
 TEST_CASE("on a GPU, a lack of memory is an error that gives the amount") {

@@ -3,18 +3,25 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <sstream>
 
 #include "compiler/check/load.h"
 #include "compiler/codegen/gpu_code.h"
+#include "tests/support/scratch.h"
 
 namespace sg::oracle {
 namespace {
 
+bool has_ptxas() {
+  if (std::system("ptxas --version >/dev/null 2>&1") == 0) return true;
+  MESSAGE("skipped: ptxas is not installed");
+  return false;
+}
+
 TEST_CASE("ptxas accepts the PTX of every standard grammar") {
-  if (std::system("ptxas --version >/dev/null 2>&1") != 0) {
-    MESSAGE("skipped: ptxas is not installed");
-    return;
-  }
+  if (!has_ptxas()) return;
   int grammars = 0;
   for (const auto& file : std::filesystem::directory_iterator(SG_SOURCE_DIR "/stdlib")) {
     if (file.path().extension() != ".sg") continue;
@@ -29,6 +36,25 @@ TEST_CASE("ptxas accepts the PTX of every standard grammar") {
     grammars++;
   }
   CHECK(grammars > 0);
+}
+
+TEST_CASE("the sweeps of std.curves need at most 128 registers, and spill none") {
+  if (!has_ptxas()) return;
+  const sg::testing::Scratch scratch;
+  std::ofstream(scratch / "curves.ptx") << sgc::dump_ptx(*resolve(sgc::load_grammar("std.curves")));
+  const std::string command =
+      "cd '" + scratch / "" + "' && ptxas -v -arch=sm_90 -e forward_0_float32,backward_0_float32 curves.ptx 2>report";
+  REQUIRE(std::system(command.c_str()) == 0);
+  std::istringstream report(scratch.read("report"));
+  const std::vector<std::string> words(std::istream_iterator<std::string>(report), {});
+  int kernels = 0;
+  for (std::size_t i = 2; i < words.size(); i++) {
+    if (words[i] == "spill") CHECK(words[i - 2] == "0");
+    if (words[i - 1] != "Used") continue;
+    CHECK(std::stoi(words[i]) <= 128);
+    kernels++;
+  }
+  CHECK(kernels == 2);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-add_library(sg_gpu_checks OBJECT)
+add_library(sg_gpu_checks STATIC)
 sg_use_folder(sg_gpu_checks)
 target_link_libraries(sg_gpu_checks PUBLIC sg::sg fmt::fmt)
 
@@ -14,6 +14,7 @@ set(reference ${PROJECT_SOURCE_DIR}/tests/data/reference)
 sg_add_grammar(sg_gpu_check ${reference}/curves.sg NAME reference DEVICE cuda ${cpu})
 sg_add_grammar(sg_gpu_check std.curves DEVICE cuda ${cpu})
 sg_add_grammar(sg_gpu_check std.face_parts DEVICE cuda ${cpu})
+sg_add_grammar(sg_gpu_check ribbons.sg DEVICE cuda ${cpu})
 target_compile_definitions(sg_gpu_checks PRIVATE SG_REFERENCE="${reference}/")
 target_link_libraries(sg_gpu_check PRIVATE sg_gpu_checks)
 target_link_options(sg_gpu_check PRIVATE -static-libstdc++ LINKER:--disable-new-dtags)
@@ -22,3 +23,17 @@ foreach(library fmt::fmt TBB::tbb)
   add_custom_command(TARGET sg_gpu_check POST_BUILD COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:${library}>
                      ${PROJECT_BINARY_DIR}/gpu-check/$<TARGET_SONAME_FILE_NAME:${library}>)
 endforeach()
+
+# Without a card, the interfaces run on the stand-in driver.
+set(stand_in "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:sg_stand_in_driver>")
+configure_file(interfaces_main.cpp.in interfaces_main.cpp COPYONLY)
+add_executable(gpu_api_tests ${CMAKE_CURRENT_BINARY_DIR}/interfaces_main.cpp)
+sg_add_grammar(gpu_api_tests std.curves DEVICE cuda ${cpu})
+target_link_libraries(gpu_api_tests PRIVATE sg_gpu_checks)
+add_test(NAME gpu_api_tests COMMAND gpu_api_tests)
+set_tests_properties(gpu_api_tests PROPERTIES ENVIRONMENT ${stand_in})
+if(TARGET sg_python)
+  add_test(NAME gpu_interface_tests COMMAND ${Python_EXECUTABLE} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(gpu_interface_tests PROPERTIES ENVIRONMENT
+                       "${stand_in};PYTHONPATH=${PROJECT_BINARY_DIR}/python;SGC=$<TARGET_FILE:sgc>")
+endif()

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
+#include <sg/engine.h>
 
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <deque>
 #include <fstream>
-#include <limits>
 
-#include "runtime/cuda/memory.h"
 #include "tests/gpu/problem.h"
 
 namespace sg::gpu_check {
@@ -25,16 +25,13 @@ double median_ms(int runs, const std::function<void()>& work) {
   return times[runs / 2];
 }
 
-std::span<float> floats_of(const cuda::Buffer& buffer) {
-  return {reinterpret_cast<float*>(buffer.address()), buffer.bytes() / sizeof(float)};
-}
-
 class Benchmark {
  public:
   Benchmark(cuda::Device& device, std::filesystem::path folder) : device_(device), folder_(std::move(folder)) {
-    const cuda::Buffer from = allocate(Word{2} << 30);
-    const cuda::Buffer to = allocate(from.bytes());
-    copy_rate_ = 2 * static_cast<double>(from.bytes()) / median_ms(9, [&] { copy(to, floats_of(from)); });
+    DeviceMemory memory(device);
+    const std::span<float> from = memory.allocate<float>(std::size_t{1} << 29);
+    const std::span<float> to = memory.allocate<float>(from.size());
+    copy_rate_ = 2 * static_cast<double>(from.size_bytes()) / median_ms(9, [&] { memory.copy(to, from.data()); });
     fmt::print("copy: {:.0f} GB/s, read and written\n", copy_rate_ / 1e6);
   }
 
@@ -51,13 +48,12 @@ class Benchmark {
       std::ignore = gpu.marginal(ink);
     });
 
-    const cuda::Buffer in = allocate(std::ssize(problem.evidence[ink]) * Word{sizeof(float)});
-    const cuda::Buffer out = allocate(in.bytes());
-    copy(in, problem.evidence[ink]);
-    gpu.set_evidence(ink, floats_of(in));
+    DeviceMemory memory(device_);
+    const std::span<float> out = memory.allocate<float>(problem.evidence[ink].size());
+    gpu.set_evidence(ink, {memory.copy_of(problem.evidence[ink]), out.size()});
     const double ms = median_ms(runs, [&] {
       summary = gpu.infer();
-      gpu.copy_marginal(ink, floats_of(out));
+      gpu.copy_marginal(ink, out);
     });
     const double score = problem.score(gpu);
     fmt::print(
@@ -77,23 +73,46 @@ class Benchmark {
                100 * bytes / sweep_ms / copy_rate_);
   }
 
-  static void faces() {
-    Problem problem(face_parts_grammar(), {250, 250, 1});
+  /// Through the public API, data model and all: each image alone, and then as a batch.
+  void images(int width, int height, int runs) {
+    const api::Grammar grammar = curves_grammar();
+    const int ink = grammar.symbol("INK");
+    DeviceMemory memory(device_);
+    std::deque<api::Engine> engines;
+    std::vector<api::Job> jobs;
+    while (engines.empty() || std::ssize(engines) < engines[0].batch_size()) {
+      api::Scene scene = grammar.sample({width, height}, engines.size() + 1);
+      const api::Array image = scene.image();
+      const float* pixels = memory.copy_of(std::vector(image.begin(), image.end()));
+      jobs.push_back({&engines.emplace_back(grammar, api::Size(width, height), api::EngineOptions{.device = SG_CUDA}),
+                      api::Image::grey(pixels, width, height)});
+    }
+    const auto each_ms = [&](const std::function<void()>& infer) {
+      const double ms = median_ms(runs, [&] {
+        infer();
+        for (api::Engine& engine : engines) std::ignore = engine.device_marginal(ink);
+      });
+      return ms / static_cast<double>(jobs.size());
+    };
+    double evidence_ms = 0;
+    const double alone = each_ms([&] {
+      for (const api::Job& job : jobs) evidence_ms = api::infer_batch({job})[0].evidence_ms;
+    });
+    fmt::print(
+        "images {}x{} on the device: {:.2f} ms each, {:.3f} ms of it the data model's; {:.2f} ms in a batch of {}\n",
+        width, height, alone, evidence_ms, each_ms([&] { api::infer_batch(jobs); }), jobs.size());
+  }
+
+  static void other(const api::Grammar& grammar) {
+    Problem problem(grammar, {250, 250, 1});
     problem.draw(3);
     Engine gpu = problem.engine(Device::Cuda);
     Summary summary;
     const double ms = median_ms(3, [&] { summary = gpu.infer(); });
-    fmt::print("face_parts 250x250: {:.2f} ms, {} sweeps\n", ms, summary.sweeps);
+    fmt::print("{} 250x250: {:.2f} ms, {} sweeps\n", grammar.info().name, ms, summary.sweeps);
   }
 
  private:
-  cuda::Buffer allocate(Word bytes) { return {device_, budget_, bytes, "the benchmark's buffers"}; }
-
-  void copy(const cuda::Buffer& to, std::span<const float> from) {
-    stream_->upload(to.address(), std::as_bytes(from));
-    stream_->download({}, 0);
-  }
-
   /// For jax_baseline.py: width, height, milliseconds and score, then the evidence and the truth, all as float32.
   void save(const Problem& problem, double ms, double score) const {
     std::ofstream file;
@@ -107,8 +126,6 @@ class Benchmark {
 
   cuda::Device& device_;
   std::filesystem::path folder_;
-  bp::MemoryBudget budget_{std::numeric_limits<Word>::max()};
-  std::unique_ptr<cuda::Stream> stream_ = device_.make_stream();
   double copy_rate_ = 0;  ///< Bytes a millisecond.
 };
 
@@ -118,7 +135,11 @@ void benchmark(cuda::Device& device, const std::filesystem::path& folder) {
   Benchmark timer(device, folder);
   timer.curves(481, 321, 21);
   timer.curves(4096, 4096, 5);
-  Benchmark::faces();
+  timer.images(64, 64, 21);
+  timer.images(481, 321, 21);
+  timer.images(4096, 4096, 3);
+  Benchmark::other(face_parts_grammar());
+  Benchmark::other(ribbons_grammar());
 }
 
 }  // namespace sg::gpu_check

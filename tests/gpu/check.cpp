@@ -2,9 +2,7 @@
 
 #include <cmath>
 #include <cstring>
-#include <limits>
 
-#include "runtime/cuda/memory.h"
 #include "tests/gpu/problem.h"
 
 #define SG_EMBED(name, file)                                                                               \
@@ -26,22 +24,9 @@ std::vector<float> last_floats(const char* end, std::size_t count) {
   return values;
 }
 
-double distance(const Planes& a, const Planes& b) {
-  double largest = 0;
-  for (std::size_t plane = 0; plane < a.size(); plane++)
-    for (std::size_t i = 0; i < a[plane].size(); i++) {
-      const double apart = std::abs(a[plane][i] - b[plane][i]);
-      largest = std::max(largest, std::isnan(apart) ? std::numeric_limits<double>::infinity() : apart);
-    }
-  return largest;
-}
-
-class Checks {
+class EngineChecks {
  public:
-  void at_most(const std::string& what, double value, double limit) {
-    fmt::print("{:4} {}: {:.3g} (limit {:g})\n", value <= limit ? "ok" : "FAIL", what, value, limit);
-    passed &= value <= limit;
-  }
+  explicit EngineChecks(Checks& checks) : checks_(checks) {}
 
   void reference(cuda::Device& device) {
     constexpr std::size_t pixels = std::size_t{53} * 37;
@@ -54,22 +39,17 @@ class Checks {
     Engine engine = problem.engine(Device::Cuda);
     for (const bool wide : {true, false}) {
       const bool as_asked = engine.infer(tight(wide)).wide_numbers == wide;
-      at_most(fmt::format("the reference in {} numbers", wide ? "wide" : "float32"),
-              as_asked ? distance(marginals(engine), right) : 1, 1e-4);
+      checks_.at_most(fmt::format("the reference in {} numbers", wide ? "wide" : "float32"),
+                      as_asked ? distance(marginals(engine), right) : 1, 1e-4);
     }
 
-    bp::MemoryBudget budget{std::numeric_limits<Word>::max()};
-    const cuda::Buffer buffer(device, budget, pixels * sizeof(float), "the check's buffers");
-    const std::span on_device(reinterpret_cast<float*>(buffer.address()), pixels);
-    const auto stream = device.make_stream();
-    Planes ink{std::vector<float>(pixels)};
-    stream->upload(buffer.address(), std::as_bytes(std::span(problem.evidence.back())));
-    stream->download({}, 0);
+    DeviceMemory memory(device);
+    const std::span on_device(memory.copy_of(problem.evidence.back()), pixels);
     engine.set_evidence(8, on_device);
     engine.infer(tight());
     engine.copy_marginal(8, on_device);
-    stream->download(std::as_writable_bytes(std::span(ink[0])), buffer.address());
-    at_most("the reference from and to device buffers", distance(ink, {right.back()}), 1e-4);
+    const Planes ink{memory.read(on_device.data(), pixels)};
+    checks_.at_most("the reference from and to device buffers", distance(ink, {right.back()}), 1e-4);
 
     for (float& nats : std::span(problem.evidence.back()).subspan(500, 3)) nats = 200;
     against_cpu("evidence of 200 nats", problem, tight(), 1e-4);
@@ -82,9 +62,9 @@ class Checks {
     const Summary right = cpu.infer(options);
     const Summary got = gpu.infer(options);
     const Planes first = marginals(gpu);
-    at_most(what + ", against the CPU", distance(first, marginals(cpu)), limit);
-    at_most(what + ", log evidence", std::abs(got.log_evidence - right.log_evidence), 100 * limit);
-    at_most(what + ", counts", count_distance(gpu.counts(), cpu.counts()), 10 * limit);
+    checks_.at_most(what + ", against the CPU", distance(first, marginals(cpu)), limit);
+    checks_.at_most(what + ", log evidence", std::abs(got.log_evidence - right.log_evidence), 100 * limit);
+    checks_.at_most(what + ", counts", count_distance(gpu.counts(), cpu.counts()), 10 * limit);
     repeats(what, gpu, options, got);
   }
 
@@ -95,22 +75,10 @@ class Checks {
     Engine gpu = problem.engine(Device::Cuda);
     cpu.infer();
     const Summary summary = gpu.infer();
-    at_most("sampled curves, the score's shortfall from the CPU's", problem.score(cpu) - problem.score(gpu), 0.003);
+    checks_.at_most("sampled curves, the score's shortfall from the CPU's", problem.score(cpu) - problem.score(gpu),
+                    0.003);
     repeats("sampled curves", gpu, {}, summary);
   }
-
-  void too_large() {
-    std::string message = "no error";
-    try {
-      std::ignore = Problem(curves_grammar(), {40'000, 40'000, 1}).engine(Device::Cuda);
-    } catch (const Error& error) {
-      message = error.what();
-    }
-    at_most("too large an image gives \"" + message + "\"",
-            message.find("GB of GPU memory") == std::string::npos ? 1 : 0, 0);
-  }
-
-  bool passed = true;
 
  private:
   static double count_distance(const Counts& a, const Counts& b) {
@@ -137,25 +105,28 @@ class Checks {
       apart += std::abs(engine.infer(options).log_evidence - first.log_evidence);
       apart += distance(marginals(engine), before);
     }
-    at_most(what + ", repeated", apart, 0);
+    checks_.at_most(what + ", repeated", apart, 0);
   }
+
+  Checks& checks_;
 };
 
 }  // namespace
 
-bool check(cuda::Device& device) {
-  Checks checks;
-  checks.reference(device);
-  checks.contours();
+void check_engine(Checks& checks, cuda::Device& device) {
+  EngineChecks engine(checks);
+  engine.reference(device);
+  engine.contours();
   Problem faces(face_parts_grammar(), {96, 80, 1});
   faces.draw(2);
   // So small a scene is empty. One likely face gives its parts true edges.
   const Grid grid = grid_of(faces.model->planes[0], faces.extent);
   faces.evidence[0].resize(grid.count());
   faces.evidence[0][grid.index({grid.size[0] / 2, grid.size[1] / 2, 0})] = 16;
-  checks.against_cpu("faces", faces, {.tolerance = 1e-5, .true_edge_odds = 1e-3}, 1e-3);
-  checks.too_large();
-  return checks.passed;
+  engine.against_cpu("faces", faces, {.tolerance = 1e-5, .true_edge_odds = 1e-3}, 1e-3);
+  Problem ribbons(ribbons_grammar(), {61, 40, 1});
+  ribbons.draw(1);
+  engine.against_cpu("pooled rivals", ribbons, tight(), 1e-4);
 }
 
 }  // namespace sg::gpu_check

@@ -1,6 +1,9 @@
 #include "tests/gpu/problem.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 #include <random>
 
 #include "runtime/api/grammar_handle.h"
@@ -50,6 +53,25 @@ Planes marginals(const Engine& engine) {
   for (int plane = 0; plane < std::ssize(engine.model().planes); plane++)
     planes.emplace_back(engine.marginal(plane).begin(), engine.marginal(plane).end());
   return planes;
+}
+
+double distance(const Planes& a, const Planes& b) {
+  double largest = 0;
+  for (std::size_t plane = 0; plane < a.size(); plane++)
+    for (std::size_t i = 0; i < a[plane].size(); i++) {
+      const double apart = std::abs(a[plane][i] - b[plane][i]);
+      largest = std::max(largest, std::isnan(apart) ? std::numeric_limits<double>::infinity() : apart);
+    }
+  return largest;
+}
+
+void Checks::that(const std::string& what, bool holds) {
+  fmt::print("{:4} {}\n", holds ? "ok" : "FAIL", what);
+  passed &= holds;
+}
+
+void Checks::at_most(const std::string& what, double value, double limit) {
+  that(fmt::format("{}: {:.3g} (limit {:g})", what, value, limit), value <= limit);
 }
 
 }  // namespace sg::gpu_check

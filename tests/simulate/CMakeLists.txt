@@ -1,1 +1,2 @@
 sg_folder_library(sg_simulate PUBLIC sg_scenes)
+add_subdirectory(driver)

@@ -70,6 +70,9 @@ TEST_CASE("every null pointer is an error") {
   refuses_nulls(sg_engine_set_evidence, engine, things::SPOT, 0, Optional<sg_buffer*>{&buffer});
   refuses_nulls(sg_engine_set_givens, engine, &given, 1);
   refuses_nulls(sg_engine_infer, engine, Optional<sg_image*>{}, Optional<sg_infer_options*>{}, Optional<sg_summary*>{});
+  sg_job job{engine};
+  refuses_nulls(sg_infer_batch, &job, 1);
+  refuses_nulls(sg_engine_batch_size, engine, &integer);
   refuses_nulls(sg_engine_marginal, engine, things::SPOT, 0, &view);
   refuses_nulls(sg_engine_copy_marginal, engine, things::SPOT, 0, &buffer);
   refuses_nulls(sg_engine_ask, engine, given, &real);
