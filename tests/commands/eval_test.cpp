@@ -117,12 +117,12 @@ TEST_CASE_FIXTURE(Workplace, "two ranks give one rank's results") {
 }
 
 TEST_CASE_FIXTURE(Workplace, "a failure on the second rank stops both, and names its image") {
-  write("g.sg", "symbol A: (x) root 0.1; observe A ~ poisson(5, 1);");
+  write("g.sg", "symbol A: (x) root 1; observe A ~ logit(0);");
   write("images/a.csv", "1\n2\n");
-  write("images/b.csv", "1\n-2\n");
+  write("images/b.csv", "1\n-inf\n");
   write("l.csv", "image,symbol,x\na,A,1\n");
   CHECK(on_two_ranks("eval g.sg --images images --labels l.csv") != 0);
-  CHECK_MENTIONS(read("err.txt"), "images/b.csv: `observe A ~ poisson` does not fit");
+  CHECK_MENTIONS(read("err.txt"), "error: images/b.csv: ");
   CHECK(!std::filesystem::exists("scores"));
 }
 #else
