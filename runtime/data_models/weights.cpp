@@ -23,7 +23,7 @@ WeightsFile parse_weights(std::string_view text) try {
     return true;
   });
   if (!json.is_object() || json.value("format", "") != format_name) throw Error("it is not a weights file");
-  if (const int version = json.at("version"); version != format_version)
+  if (const double version = json.at("version"); version != format_version)
     throw Error(fmt::format("it has version {}, and this program reads version {}", version, format_version));
   WeightsFile file;
   for (const auto& [symbol, entry] : json.at("symbols").items()) {

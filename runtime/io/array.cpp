@@ -143,7 +143,9 @@ std::vector<float> ArrayFile::read(std::size_t entry) const {
     if (header.shape != entries_.at(entry).shape) throw Error("it changed while it was being read");
     std::vector<float> values = read_npy_values(source, header);
     std::array<char, 1> past_the_end{};
-    source.read(past_the_end);  // Makes libzip verify the checksum.
+    // libzip verifies the checksum only when a read reaches the end.
+    if (source.read(past_the_end) > 0 && archive_)
+      throw Error("the archive is damaged (an array is longer than its shape)");
     return values;
   });
 }

@@ -43,6 +43,7 @@ TEST_CASE("an unknown model or unusable weights stop only the use of images") {
   CHECK_MENTIONS(obstacle(trained, "{"), "a.weights: it is damaged");
   CHECK_MENTIONS(obstacle(trained, std::string(100'000, '[')), "nested too deeply");
   CHECK_MENTIONS(obstacle(trained, R"({"format": "sg-weights", "version": 2})"), "version 2");
+  CHECK_MENTIONS(obstacle(trained, R"({"format": "sg-weights", "version": 1e308})"), "version 1e+308");
   CHECK_MENTIONS(obstacle(trained, format_weights({{"B", {"histogram"}}})), "nothing for A");
   CHECK_MENTIONS(obstacle(trained, format_weights({{"A", {"hog"}}})), "it is for `hog`");
 }

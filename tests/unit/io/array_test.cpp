@@ -95,6 +95,15 @@ TEST_CASE("arrays written in pieces are read back whole") {
   CHECK_REFUSED(ArrayFile(scratch.write("b.npz", bytes)).read(0), "damaged");
 }
 
+TEST_CASE("damage that shrinks a shape in an archive does not get round the checksum") {
+  const Scratch scratch;
+  const std::vector<float> values(6);
+  write_npz(scratch / "a.npz", std::array{ArrayPieces{"a", {2, 3}, {values}}});
+  std::string bytes = scratch.read("a.npz");
+  bytes.replace(bytes.find("(2, 3)"), 6, "(2, 2)");
+  CHECK_REFUSED(ArrayFile(scratch.write("b.npz", bytes)).read(0), "damaged");
+}
+
 TEST_CASE("NumPy's compressed archive is read") {
   const ArrayFile archive(SG_SOURCE_DIR "/tests/data/images/compressed.npz");
   const Floats ramp{0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120, 130, 140};
