@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-// The base x86-64 has no instruction that counts bits.
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+// The base x86-64 has no instruction that counts bits. Clang 19 leaves out inline functions that only clones call.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
 #define SG_COUNTS_BITS __attribute__((target_clones("popcnt", "default")))
 #else
 #define SG_COUNTS_BITS
