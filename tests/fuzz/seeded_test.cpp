@@ -18,7 +18,7 @@ TEST_CASE("every reader takes or refuses its seeds, and a fixed series of change
     };
     Seeds sound;
     std::ranges::copy_if(target.seeds, std::back_inserter(sound), is_taken);
-    REQUIRE_MESSAGE(sound.size() >= 3, entry.first);
+    REQUIRE_MESSAGE(sound.size() >= 4, entry.first);
     std::uint32_t taken = 0;
     for (std::uint32_t i = 0; i < changes; i++)
       taken += is_taken(mutated(sound[i % sound.size()], target.seeds, i)) ? 1 : 0;

@@ -12,8 +12,11 @@ namespace sg::fuzz {
 namespace fs = std::filesystem;
 
 std::map<std::string, Target (*)(const fs::path&)> targets() {
-  return {
-      {"grammar", grammar_target}, {"images", images_target}, {"tables", tables_target}, {"weights", weights_target}};
+  return {{"grammar", grammar_target},
+          {"images", images_target},
+          {"tables", tables_target},
+          {"turing", turing_target},
+          {"weights", weights_target}};
 }
 
 bool accepts(const std::function<void()>& work) try {

@@ -24,6 +24,7 @@ struct Target {
 Target grammar_target(const std::filesystem::path& folder);
 Target images_target(const std::filesystem::path& folder);
 Target tables_target(const std::filesystem::path& folder);
+Target turing_target(const std::filesystem::path& folder);
 Target weights_target(const std::filesystem::path& folder);
 
 std::map<std::string, Target (*)(const std::filesystem::path&)> targets();

@@ -11,10 +11,12 @@ constexpr const char* fingerprint = "0123";
 
 std::shared_ptr<const Model> trained_model() {
   return resolve(sgc::parse_grammar(R"(
-    symbol INK, SPOT: (x, y) root 1e-4;
-    symbol NOSE: (x, y) step 2 root 1e-4;
+    symbol INK, SPOT, EYE: (x, y) root 1e-4;
+    symbol NOSE, HEAD: (x, y) step 2 root 1e-4;
     observe INK ~ filters(scales = (0.8, 1.6, 3)) from "input";
     observe SPOT ~ histogram from "input";
+    observe EYE ~ templates(size = (3, 2), components = 1) from "input";
+    observe HEAD ~ weberized(cells = (2, 1), cell = 2, filters = "grey", surround = 1) from "input";
     observe NOSE ~ hog(cells = 1, cell = 4) from "input";
   )"));
 }
@@ -25,7 +27,29 @@ Seeds weights_seeds() {
   std::vector<double>& window = nose.tables["window"];
   nose.tables["filter"].resize(nose.tables["filter"].size() / static_cast<std::size_t>(window[0] * window[1]));
   window = {1, 1, 4};
-  return {contents(SG_SOURCE_DIR "/stdlib/cracks.weights"), format_weights(spot), format_weights({{"NOSE", nose}}),
+  const std::vector<double> pattern{0.5, -0.5, 0.1, 0.2, -0.3, 0};
+  const Weights eye{"templates",
+                    {{"recipe", {3, 2, 1, 0, 0, 6, 1}},
+                     {"counts", {1}},
+                     {"mask", std::vector<double>(6, 1)},
+                     {"templates", pattern},
+                     {"appearances", pattern},
+                     {"densities", {1, 8, 2, 0, 0.3, 5}},
+                     {"texture", std::vector<double>(9, 1)},
+                     {"exposure", {128, 30}}}};
+  const Weights head{"weberized",
+                     {{"window", {2, 1, 2, 1, 1, 0}},
+                      {"freedom", {8}},
+                      {"statistics", {0}},
+                      {"means", {2}},
+                      {"template grey", {70000, -70000}},
+                      {"reach", {1, 0}},
+                      {"covariance", {20000, 100000, 20000}}}};
+  return {format_weights({{"EYE", eye}}),
+          format_weights({{"HEAD", head}}),
+          contents(SG_SOURCE_DIR "/stdlib/cracks.weights"),
+          format_weights(spot),
+          format_weights({{"NOSE", nose}}),
           sgc::format_checkpoint({{0.5, 1e-4}, spot, {{-3, 0.1}}}, fingerprint)};
 }
 
