@@ -9,7 +9,9 @@ sg_folder_library(sgc_codegen PUBLIC sg_api PRIVATE sgc_lower ${llvm} ${CMAKE_DL
 target_include_directories(sgc_codegen SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 if(SG_STATIC_LLVM)
   # Every start relocates what is linked. Exported, this LLVM would clash with another in the same process.
-  target_link_options(sgc_codegen INTERFACE LINKER:--gc-sections,--as-needed,--exclude-libs,ALL)
+  # A sanitizer's allocator comes from an archive too, and must be exported.
+  target_link_options(sgc_codegen INTERFACE LINKER:--gc-sections,--as-needed
+                                            $<$<NOT:$<CONFIG:Sanitize>>:LINKER:--exclude-libs=ALL>)
 endif()
 
 sg_add_fingerprint(
