@@ -52,13 +52,17 @@ std::byte* Arena::allocate(Word bytes) {
 
 void Arena::populate(Workers& workers) {
   constexpr Word page = 4096;
+  constexpr Word worth_sharing = Word{24} << 20;
   std::vector<std::span<std::byte>> pieces;
   for (const auto used : used_)
     for (Word at = 0, end = small_pages; at < std::ssize(used); at = std::exchange(end, end + huge_page))
       pieces.push_back(used.subspan(at, std::min(end, std::ssize(used)) - at));
-  workers.run(pieces.size(), [&](std::size_t piece) {
-    for (Word at = 0; at < std::ssize(pieces[piece]); at += page)
-      std::atomic_ref(reinterpret_cast<unsigned char&>(pieces[piece][at])).fetch_or(0, std::memory_order_relaxed);
+  // A few pages come soonest to the caller's core, which keeps those that it freed last.
+  const std::size_t tasks = allocated_ < worth_sharing ? 1 : pieces.size();
+  workers.run(tasks, [&](std::size_t task) {
+    for (std::size_t piece = task; piece < pieces.size(); piece += tasks)
+      for (Word at = 0; at < std::ssize(pieces[piece]); at += page)
+        std::atomic_ref(reinterpret_cast<unsigned char&>(pieces[piece][at])).fetch_or(0, std::memory_order_relaxed);
   });
 }
 

@@ -27,7 +27,8 @@ ParallelFor thread_pool(int threads) {
       for (std::size_t i = 0; i < count; i++) task(i);
       return;
     }
-    arena->execute([&] { tbb::parallel_for(std::size_t{0}, count, task); });
+    // Tasks differ greatly in size, as the planes of a pyramid do, so each may be stolen by itself.
+    arena->execute([&] { tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner()); });
   };
 }
 
