@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/grammar/grid.h"
+#include "runtime/support/parallel.h"
 
 namespace sg {
 
@@ -26,8 +27,8 @@ struct Proposal {
 class ParseScorer {
  public:
   virtual ~ParseScorer() = default;
-  virtual void judge(const Model& model, std::span<const Grid> grids, std::span<Proposal> proposals,
-                     bool with_parts) const = 0;
+  virtual void judge(const Model& model, std::span<const Grid> grids, std::span<Proposal> proposals, bool with_parts,
+                     const ParallelFor& parallel_for) const = 0;
 };
 
 }  // namespace sg

@@ -52,7 +52,9 @@ std::vector<Object> parse_objects(const Model& model, const Extent& extent, cons
   const auto judge = [&](const auto& parent_of, bool with_parts) {
     for (std::size_t i = 0; i < proposals.size(); i++)
       proposals[i] = {clusters[i].poses, parent_of(i), clusters[i].position};
-    if (!proposals.empty()) beliefs.scorer->judge(model, grids, proposals, with_parts);
+    if (!proposals.empty())
+      beliefs.scorer->judge(model, grids, proposals, with_parts,
+                            beliefs.parallel_for ? beliefs.parallel_for : thread_pool(1));
   };
   // Many poses of a clear object are certain, so the one that fits the image best votes for it.
   judge([](std::size_t) { return -1; }, false);

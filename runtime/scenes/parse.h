@@ -15,6 +15,7 @@ struct Beliefs {
   std::function<std::span<const float>(int plane)> marginal;
   std::function<std::optional<Brick>(const Brick&)> likeliest_parent;
   const ParseScorer* scorer = nullptr;
+  ParallelFor parallel_for;  ///< For the scorer; empty is the calling thread.
 };
 
 struct ParseOptions {

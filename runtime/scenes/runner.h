@@ -26,6 +26,7 @@ class Runner {
 
   [[nodiscard]] const Model& model() const { return *model_; }
   [[nodiscard]] const Extent& extent() const { return extent_; }
+  [[nodiscard]] const EngineOptions& options() const { return options_; }
   [[nodiscard]] const Grid& grid(int plane) const { return grids_.at(plane); }
   /// That of the last run. Its model may have hidden planes after the caller's.
   [[nodiscard]] const Engine& engine() const { return engine_.value(); }

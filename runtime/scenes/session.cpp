@@ -169,7 +169,7 @@ double Session::ask(const Region& region) {
 std::vector<Object> Session::parse(const ParseOptions& options) const {
   const Beliefs beliefs{[&](int plane) { return marginal(plane); },
                         [&](const Brick& brick) { return state_->runner.engine().likeliest_parent(brick); },
-                        state_->scorer.get()};
+                        state_->scorer.get(), state_->runner.options().parallel_for};
   return parse_objects(model(), extent(), beliefs, options);
 }
 

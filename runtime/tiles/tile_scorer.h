@@ -16,14 +16,14 @@ class TileScorer final : public ParseScorer {
              const std::array<double, 3>& origin)
       : scorer_(std::move(scorer)), model_(whole_model), planes_(std::move(planes)), origin_(origin) {}
 
-  void judge(const Model& /*of_the_band*/, std::span<const Grid> grids, std::span<Proposal> proposals,
-             bool with_parts) const override {
+  void judge(const Model& /*of_the_band*/, std::span<const Grid> grids, std::span<Proposal> proposals, bool with_parts,
+             const ParallelFor& parallel_for) const override {
     std::vector<Grid> piece_grids(grids.begin(), grids.end());
     for (std::size_t plane = 0; plane < grids.size(); plane++)
       piece_grids[plane] = {planes_[plane].piece.size(), grids[plane].axes, model_.planes[plane].step};
     move_poses(proposals, &Points::tile, &Points::piece);
     move_positions(proposals, -1);
-    scorer_->judge(model_, piece_grids, proposals, with_parts);
+    scorer_->judge(model_, piece_grids, proposals, with_parts, parallel_for);
     move_poses(proposals, &Points::piece, &Points::tile);
     move_positions(proposals, 1);
   }

@@ -105,18 +105,19 @@ class Scorer final : public ParseScorer {
  public:
   explicit Scorer(Readings readings) : readings_(std::move(readings)) {}
 
-  void judge(const Model& model, std::span<const Grid> grids, std::span<Proposal> proposals,
-             bool with_parts) const override {
+  void judge(const Model& model, std::span<const Grid> grids, std::span<Proposal> proposals, bool with_parts,
+             const ParallelFor& parallel_for) const override {
     const PoseSum sum(model, grids, readings_);
     const std::vector<double> priors = log_pose_priors(model, grids);
+    const auto symbol_at = [&](std::size_t i) { return model.planes[proposals[i].poses[0].brick.plane].symbol; };
+    parallel_for(proposals.size(), [&](std::size_t i) {
+      if (sum.sees(symbol_at(i))) score(proposals[i], grids, readings_, sum, priors, with_parts);
+    });
     // An object's rivals are those of its symbol that are no part, or are parts of the same object.
     std::map<std::pair<int, int>, std::vector<Footprint>> rivals;
-    for (int i = 0; i < std::ssize(proposals); i++) {
-      Proposal& proposal = proposals[i];
-      const int symbol = model.planes[proposal.poses[0].brick.plane].symbol;
-      if (sum.sees(symbol)) score(proposal, grids, readings_, sum, priors, with_parts);
-      if (is_read(proposal)) rivals[{symbol, whole_of(proposal, proposals)}].push_back(footprint(model, proposal, i));
-    }
+    for (int i = 0; i < std::ssize(proposals); i++)
+      if (const Proposal& proposal = proposals[i]; is_read(proposal))
+        rivals[{symbol_at(i), whole_of(proposal, proposals)}].push_back(footprint(model, proposal, i));
     for (auto& [kind, footprints] : rivals) {
       mark_duplicates(footprints, proposals);
       const auto [symbol, whole] = kind;

@@ -90,7 +90,7 @@ std::vector<Proposal> judge(const Observed& observed, const Floats& image,
     const Offset at = grids[brick.plane].position(brick.index);
     proposals.push_back({{{brick, 1}}, parent, {4.0 * at[0], 4.0 * at[1], 0}});
   }
-  observed.observer.scorer(features)->judge(*observed.model, grids, proposals, with_parts);
+  observed.observer.scorer(features)->judge(*observed.model, grids, proposals, with_parts, thread_pool());
   return proposals;
 }
 

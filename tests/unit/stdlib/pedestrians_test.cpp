@@ -34,7 +34,7 @@ double log_mean_ratio(const std::filesystem::path& folder, const std::string& nu
       std::vector<Proposal> proposals;
       for (std::int64_t i = 0; i < std::ssize(alone); i++)
         if (alone[i] > 0 || i % sampled == 0) proposals.push_back({{{{plane, i}, 1}}});
-      scorer->judge(*model, grids, proposals, true);
+      scorer->judge(*model, grids, proposals, true, thread_pool());
       for (const Proposal& each : proposals)
         sum += std::exp(*each.score) * (alone[each.poses[0].brick.index] > 0 ? 1 : sampled);
       poses += static_cast<double>(alone.size());
