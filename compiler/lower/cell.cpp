@@ -41,7 +41,10 @@ class Tape {
   Variable size_;
 };
 
-bool crowded(const Table& record, int field) { return !record.known_to_be(field, 0); }
+Crowd crowded(const Table& record, int field) {
+  if (record.known_to_be(field, 0)) return Crowd::No;
+  return record.known_to_be(field, 1) ? Crowd::Yes : Crowd::Perhaps;
+}
 
 class CellEmitter {
  public:
@@ -315,7 +318,7 @@ class CellEmitter {
         store(list == Post::Totals ? memory_.lambda_address(edge[Stored::At]) : pi_address(edge), value);
       });
     };
-    const Parents parents(true, zero_);
+    const Parents parents(Crowd::Perhaps, zero_);
     add_stored(pool, Post::Local, parents, true);
     send(Post::Totals, select(cell_.inside, parents.total(), zero_));
     send(Post::Likelihoods, select(cell_.inside, likelihood<Post>(pool), one_));

@@ -17,10 +17,10 @@ void shift_in(auto&& chains, Value last) {
 
 }  // namespace
 
-Join join_for(bool crowded) { return crowded ? either_saturating : either; }
+Join join_for(Crowd crowd) { return crowd == Crowd::No ? either : either_saturating; }
 
-Parents::Parents(bool crowded, Value first) : join_(join_for(crowded)), chains_{ir::Variable(first)} {
-  while (crowded && chains_.size() < crowd_chains) chains_.emplace_back(first.like(0));
+Parents::Parents(Crowd crowd, Value first) : join_(join_for(crowd)), chains_{ir::Variable(first)} {
+  while (crowd == Crowd::Yes && chains_.size() < crowd_chains) chains_.emplace_back(first.like(0));
 }
 
 Value Parents::add(Value pi) const {

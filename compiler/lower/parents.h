@@ -8,13 +8,16 @@ namespace sgc::lower {
 
 using Join = ir::Value (*)(ir::Value, ir::Value);
 
-Join join_for(bool crowded);
+/// Whether a brick has so many parents that its odds must saturate. Code that several bricks share may not know.
+enum class Crowd { No, Perhaps, Yes };
+
+Join join_for(Crowd crowd);
 
 /// A brick's odds from above, gathered one parent at a time. A crowd is dealt out to several chains, since one would
 /// keep the processor waiting for each step.
 class Parents {
  public:
-  Parents(bool crowded, ir::Value first);
+  Parents(Crowd crowd, ir::Value first);
 
   /// Returns the earlier parents of the same chain, for leave_out().
   ir::Value add(ir::Value pi) const;  // NOLINT(modernize-use-nodiscard)
