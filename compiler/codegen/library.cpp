@@ -35,7 +35,9 @@ class LibraryBuilder {
         for (auto shape = shapes.begin(); fast > 0 && shape != shapes.end(); ++shape)
           if (std::find(shapes.begin(), shape, *shape) == shape)
             add(lower::sweep_kernel(*shape, pass, numbers), {.pass = index, .shape = index_of(*shape)}, fast, false);
-        add(lower::sweep_kernel(generic, pass, numbers), {.pass = index, .shape = index_of(generic)}, chosen ? fast : 0,
+        // Counting is a read-out too, so one compact body serves for both.
+        const sg::SweepPass body = reads_out(pass) && !chosen ? sg::SweepPass::Count : pass;
+        add(lower::sweep_kernel(generic, body, numbers), {.pass = index, .shape = index_of(generic)}, chosen ? fast : 0,
             true);
       }
       const bool chosen = numbers != Numbers::Wide && !schedule.links.empty();
