@@ -76,8 +76,10 @@ class Weberized final : public DataModel {
 
   [[nodiscard]] std::shared_ptr<const ParseScorer> scorer(FeatureCache& cache) const override {
     Readings readings;
-    for (const Weberized* member : family_->planes)
-      readings.push_back(member != nullptr && cache.holds(member->reading_key()) ? member->reading(cache) : nullptr);
+    for (const Weberized* member : family_->planes) {
+      const bool wanted = member != nullptr && (scores_every_plane(cache) || cache.holds(member->reading_key()));
+      readings.push_back(wanted ? member->reading(cache) : nullptr);
+    }
     return make_scorer(std::move(readings));
   }
 
