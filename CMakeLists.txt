@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(sg VERSION 0.1.0 DESCRIPTION "A compiler and runtime for probabilistic scene grammars" LANGUAGES C CXX)
+project(sg VERSION 0.1.1 DESCRIPTION "A compiler and runtime for probabilistic scene grammars" LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
