@@ -22,7 +22,9 @@ TEST_CASE("one flood drains undamped, and a second is answered by damping every 
   CHECK(damping_after({5e4, 1e4, 500, 4e4, 1e4, 500}) == Damping{1, true, false});
 }
 
-TEST_CASE("swings in a few of the bricks are an ordinary stall") { CHECK(damping_after({900, 9, 900, 9}) == Damping{1, true, true}); }
+TEST_CASE("swings in a few of the bricks are an ordinary stall") {
+  CHECK(damping_after({900, 9, 900, 9}) == Damping{1, true, true});
+}
 
 }  // namespace
 }  // namespace sg::bp
