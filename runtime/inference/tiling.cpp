@@ -20,10 +20,10 @@ constexpr double border_cost = 3;
 
 Word block_count(const Grid& grid, const Schedule::Group& group) {
   const Word bricks = grid.count();
+  if (bricks < 2 * lanes * smallest_tile_cells) return 1;
   const Word reach = std::ranges::max(group.reach);
   const Word smallest = std::min(small_tile_cells[grid.axes - 1] * reach, largest_tile_cells);
   const Word usual_tile_cells = std::clamp(cached_vectors / group.cell_vectors, smallest, largest_tile_cells);
-  if (bricks < 2 * lanes * smallest_tile_cells) return 1;
   return std::clamp(2 * ((bricks + lanes * usual_tile_cells) / (2 * lanes * usual_tile_cells)), Word{2}, most_blocks);
 }
 
