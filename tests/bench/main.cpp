@@ -44,7 +44,11 @@ class Sweeper {
       times.push_back(std::exchange(round, {}).ms() / 2);
       return true;
     };
-    engine_.infer({.tolerance = -1, .max_sweeps = 8, .warm_start = true, .progress = lap});
+    engine_.infer({.tolerance = -1,
+                   .max_sweeps = 8,
+                   .warm_start = true,
+                   .true_edge_odds = InferOptions().tolerance,
+                   .progress = lap});
     return std::ranges::min(times);
   }
 
